@@ -1,0 +1,73 @@
+//! The command line. Only this module prints. It is no part of the library's interface.
+
+mod args;
+mod console;
+mod counting;
+mod info;
+mod recurrence;
+mod sequences;
+mod tours;
+
+use crate::Error;
+use clap::Parser;
+use console::Console;
+use std::process::ExitCode;
+
+/// Counts knight's tours exactly.
+#[derive(Parser)]
+#[command(name = "tourcount", version)]
+struct Cli {
+    /// Print no notes and no progress
+    #[arg(long, short, global = true)]
+    quiet: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Counting(counting::Command),
+    #[command(flatten)]
+    Sequences(sequences::Command),
+    Recurrence(recurrence::Args),
+    #[command(flatten)]
+    Tours(tours::Command),
+    Info(info::Args),
+}
+
+/// How a command ended that met no error. It has already said why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// A check failed, or the tour asked for does not exist.
+    Failed = 1,
+    /// The question stays open: a term was beyond reach, or a search gave up.
+    Undecided = 3,
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.quiet);
+    let outcome = match cli.command {
+        Command::Counting(command) => command.run(&console),
+        Command::Sequences(command) => command.run(&console),
+        Command::Recurrence(args) => args.run(&console),
+        Command::Tours(command) => command.run(&console),
+        Command::Info(args) => args.run(&console),
+    };
+    ExitCode::from(match outcome {
+        Ok(status) => status as u8,
+        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            console.say(format_args!("error: {error}"));
+            match error {
+                Error::CheckFailed(_) => 1,
+                Error::Invalid(_) | Error::Unsupported(_) => 2,
+                Error::Limit(_) | Error::OutOfMemory { .. } | Error::Io { .. } => 3,
+                Error::Cancelled => 130,
+            }
+        }
+    })
+}

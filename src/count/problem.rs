@@ -1,0 +1,69 @@
+//! What the methods are asked: a multigraph, and which sets of its edges to count.
+//!
+//! Boards, pieces, ends and symmetries are all gone by this point. An open tour has become a
+//! cycle through the apex, a given end a forced edge to it, and a symmetric tour a cycle in
+//! the folded board.
+
+use crate::Result;
+use num_bigint::BigUint;
+
+/// An edge between two different vertices, `u < v`. Edges may be parallel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Edge {
+    pub u: usize,
+    pub v: usize,
+    /// Every counted set contains it.
+    pub forced: bool,
+    /// It crosses the seam of a folded board; see [`Structure::OddTour`].
+    pub odd: bool,
+}
+
+impl Edge {
+    pub fn new(u: usize, v: usize) -> Self {
+        Self { u: u.min(v), v: u.max(v), forced: false, odd: false }
+    }
+}
+
+/// The sets of edges that are counted. Two parallel edges form a cycle; one edge does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Structure {
+    /// One cycle through every vertex.
+    Tour,
+    /// One cycle through every vertex, with an odd number of `odd` edges.
+    OddTour,
+    /// Disjoint cycles that cover the vertices: every degree is 2.
+    Covers,
+    /// Permutations that move each vertex along an edge: the permanent of the adjacency matrix.
+    DirectedCovers,
+    /// One cycle through this many vertices, or through any number.
+    Cycle(Option<usize>),
+}
+
+/// A counting problem, or a nested sequence of them that one sweep answers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Problem {
+    /// The ordinary vertices are `0..cells`.
+    pub cells: usize,
+    /// Whether there is one more vertex, numbered `cells`, that belongs to every readout.
+    pub apex: bool,
+    pub edges: Vec<Edge>,
+    pub structure: Structure,
+    /// Where each column ends, ascending to `cells`: a good order to sweep in, but for the order
+    /// within each column. Empty if the numbering of the vertices means nothing.
+    pub columns: Vec<usize>,
+    /// The counts wanted, strictly ascending to `cells`. Readout `t` is the count on the subgraph
+    /// induced by `0..t` and the apex; it is 0 if a forced edge lies outside. Each but the last is
+    /// the end of a column.
+    pub readouts: Vec<usize>,
+}
+
+impl Problem {
+    /// The number of vertices, the apex included.
+    pub fn vertices(&self) -> usize {
+        self.cells + usize::from(self.apex)
+    }
+}
+
+/// Takes each count as soon as it is certain: its place in [`Problem::readouts`], in ascending
+/// order, and its value, reduced if the options have a modulus.
+pub(crate) type Emit<'a> = &'a mut dyn FnMut(usize, BigUint) -> Result<()>;

@@ -1,0 +1,9 @@
+//! Text in and out: one file per format. Writers are strict and readers forgiving.
+
+pub(crate) mod graph;
+pub(crate) mod recurrence;
+pub(crate) mod table;
+pub(crate) mod terms;
+pub(crate) mod text;
+pub(crate) mod tour;
+pub(crate) mod units;

@@ -1,0 +1,1 @@
+//! Recurrences and generating functions, for people and for algebra systems.

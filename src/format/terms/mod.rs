@@ -1,0 +1,1 @@
+//! Terms of a sequence, read from what users bring.

@@ -1,0 +1,1 @@
+//! Tours as text and as pictures.

@@ -1,0 +1,5 @@
+//! Sequences of counts: recurrences, the OEIS catalogue and checks of published terms.
+
+pub(crate) mod check;
+pub(crate) mod oeis;
+pub(crate) mod recurrence;

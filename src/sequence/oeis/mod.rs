@@ -1,0 +1,1 @@
+//! The OEIS entries that we can compute.

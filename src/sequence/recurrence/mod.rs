@@ -1,0 +1,1 @@
+//! Linear recurrences of the counts on a strip.

@@ -1,0 +1,1 @@
+//! Single tours: finding, listing, drawing at random and judging them.
