@@ -1,5 +1,7 @@
 //! Simple undirected graphs.
 
+mod named;
+
 use crate::{Error, Result};
 
 /// A simple undirected graph on the vertices `0..n`.
@@ -22,6 +24,8 @@ pub struct Graph {
 impl Graph {
     /// The most vertices that a graph may have.
     pub(crate) const MAX_VERTICES: usize = 4_000_000;
+    /// The most edges that a graph may have: enough for a knight or a king on the largest board.
+    pub(crate) const MAX_EDGES: usize = 16_000_000;
 
     /// Builds a graph. Loops are dropped and repeated edges merged.
     ///

@@ -1,0 +1,55 @@
+//! Graphs that have a name.
+
+use crate::{Error, Graph, Result};
+
+impl Graph {
+    /// The dodecahedron of Hamilton's Icosian game. The outer pentagon is 0 to 4, the middle ring
+    /// 5 to 14 and the inner pentagon 15 to 19; `i` joins `5 + 2i`, and `6 + 2i` joins `15 + i`.
+    ///
+    /// ```
+    /// assert_eq!(tourcount::Graph::dodecahedron().edges().count(), 30);
+    /// ```
+    pub fn dodecahedron() -> Self {
+        let rings = ring(0, 5, 1).chain(ring(5, 10, 1)).chain(ring(15, 5, 1));
+        let spokes = (0..5).flat_map(|i| [(i, 5 + 2 * i), (6 + 2 * i, 15 + i)]);
+        Self::new(20, rings.chain(spokes)).expect("every edge lies within the 20 vertices")
+    }
+
+    /// Petersen's graph: the pentagon 0 to 4, the pentagram 5 to 9, and `i` joined to `5 + i`.
+    pub fn petersen() -> Self {
+        let edges = ring(0, 5, 1).chain(ring(5, 5, 2)).chain((0..5).map(|i| (i, 5 + i)));
+        Self::new(10, edges).expect("every edge lies within the 10 vertices")
+    }
+
+    /// The graph in which every two vertices are joined.
+    ///
+    /// # Errors
+    /// If there are no vertices, or too many edges.
+    pub fn complete(vertices: usize) -> Result<Self> {
+        if vertices.saturating_mul(vertices.saturating_sub(1)) / 2 > Self::MAX_EDGES {
+            return Err(too_large(format!("the complete graph on {vertices} vertices")));
+        }
+        Self::new(vertices, (0..vertices).flat_map(|v| (0..v).map(move |u| (u, v))))
+    }
+
+    /// The cube of this dimension: two numbers are joined if they differ in one bit.
+    ///
+    /// # Errors
+    /// If there are too many edges.
+    pub fn hypercube(dimension: usize) -> Result<Self> {
+        if dimension > 32 || ((dimension as u64) << dimension) / 2 > Self::MAX_EDGES as u64 {
+            return Err(too_large(format!("the hypercube of dimension {dimension}")));
+        }
+        let below = |v: usize| (0..dimension).map(move |bit| (v & !(1 << bit), v));
+        Self::new(1 << dimension, (0..1 << dimension).flat_map(below).filter(|(u, v)| u != v))
+    }
+}
+
+/// Joins each of `length` vertices, numbered from `first`, to the one `stride` further round.
+fn ring(first: usize, length: usize, stride: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..length).map(move |i| (first + i, first + (i + stride) % length))
+}
+
+fn too_large(what: String) -> Error {
+    Error::Limit(format!("{what} is beyond the limit of {} edges", Graph::MAX_EDGES))
+}
