@@ -1,0 +1,93 @@
+//! The notation for a series in the data files: its boards, then words that say what is counted.
+//!
+//! `4x(2n-1) open symmetry=any distinct` is A328340. The words follow the command line's options.
+
+use super::series::{Boards, Linear, Series};
+use crate::count::question::Kind;
+use crate::format::text::excerpt;
+use crate::{Error, Family, Graph, Question, Result, Subject, Symmetry, Wrap};
+
+/// The rows of a data file, each as its line number and its words. `#` opens a comment line.
+pub(super) fn rows(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
+    let numbered = (1..).zip(text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()));
+    numbered.filter(|(_, words)| words.first().is_some_and(|first| !first.starts_with('#')))
+}
+
+/// Reads the boards and the words after them.
+pub(super) fn series(words: &[&str]) -> Result<Series> {
+    let unknown = |word| Error::Invalid(format!("{} is not understood", excerpt(word)));
+    let (first, rest) = words.split_first().ok_or_else(|| unknown(""))?;
+    let mut family = Family::squares();
+    let mut series = Series::new(Boards::Hypercubes, Question::closed());
+    for word in rest {
+        apply(word, &mut series, &mut family).ok_or_else(|| unknown(word))?;
+    }
+    Ok(Series { boards: boards(first, family).ok_or_else(|| unknown(first))?, ..series })
+}
+
+fn apply(word: &str, series: &mut Series, family: &mut Family) -> Option<()> {
+    let question = &mut series.question;
+    match word.split_once('=').unwrap_or((word, "")) {
+        ("closed", "") => question.kind = Kind::Closed,
+        ("open", "") => question.kind = Kind::Open,
+        ("covers", "") => question.kind = Kind::Covers,
+        ("cycle-length", "all") => question.kind = Kind::Cycles(None),
+        ("cycle-length", length) => question.kind = Kind::Cycles(Some(length.parse().ok()?)),
+        ("directed", "") => question.directed = true,
+        ("distinct", "") => question.distinct = true,
+        ("symmetry", "half-turn") => question.symmetry = Some(Symmetry::HalfTurn),
+        ("symmetry", "quarter-turn") => question.symmetry = Some(Symmetry::QuarterTurn),
+        ("symmetry", "flip-rows") => question.symmetry = Some(Symmetry::FlipRows),
+        ("symmetry", "flip-cols") => question.symmetry = Some(Symmetry::FlipCols),
+        ("symmetry", "any") => question.symmetry = Some(Symmetry::Any),
+        ("wrap", "both") => family.wrap = Wrap::Both,
+        ("times", factor) => series.factor = factor.parse().ok()?,
+        (term, value) => {
+            let n = term.strip_prefix("a(")?.strip_suffix(')')?;
+            series.conventions.push((n.parse().ok()?, value.parse().ok()?));
+        }
+    }
+    Some(())
+}
+
+fn boards(word: &str, family: Family) -> Option<Boards> {
+    let graph = |graph| Some(Boards::Only(Subject::Graph(graph)));
+    match word.split_once(':').unwrap_or((word, "")) {
+        ("antidiagonals", "") => Some(Boards::Antidiagonals(family)),
+        ("hypercube", "n") => Some(Boards::Hypercubes),
+        ("dodecahedron", "") => graph(Graph::dodecahedron()),
+        ("petersen", "") => graph(Graph::petersen()),
+        ("multipartite", parts) => graph(multipartite(parts)?),
+        (size, "") => {
+            let (rows, cols) = size.split_once('x')?;
+            if rows == cols && rows.contains('n') {
+                return Some(Boards::Growing { family, cols: linear(cols)? });
+            }
+            let family = Family { rows: Some(rows.parse().ok()?), ..family };
+            match cols.parse() {
+                Ok(cols) => Some(Boards::Only(Subject::Board(family.board(cols).ok()?))),
+                Err(_) => Some(Boards::Growing { family, cols: linear(cols)? }),
+            }
+        }
+        _ => None,
+    }
+}
+
+/// Reads `n`, `2n` or `(2n-1)`.
+fn linear(text: &str) -> Option<Linear> {
+    let (step, shift) = text.trim_matches(['(', ')']).split_once('n')?;
+    Some(Linear {
+        step: if step.is_empty() { 1 } else { step.parse().ok()? },
+        shift: if shift.is_empty() { 0 } else { shift.parse().ok()? },
+    })
+}
+
+/// The complete multipartite graph with parts of these sizes, such as `4,5,6`.
+fn multipartite(sizes: &str) -> Option<Graph> {
+    let mut part_of = Vec::new();
+    for (part, size) in sizes.split(',').enumerate() {
+        part_of.extend(std::iter::repeat_n(part, size.parse::<u8>().ok()?.into()));
+    }
+    let pairs = (0..part_of.len()).flat_map(|u| (0..u).map(move |v| (u, v)));
+    Graph::new(part_of.len(), pairs.filter(|&(u, v)| part_of[u] != part_of[v])).ok()
+}
