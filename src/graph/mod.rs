@@ -17,8 +17,16 @@ pub struct Graph {
     neighbours: Vec<Vec<usize>>,
     /// The edges that every tour must use, smaller end first.
     fixed: Vec<(usize, usize)>,
-    /// What the user calls each vertex; empty if that is its number.
-    labels: Vec<String>,
+    labels: Labels,
+}
+
+/// What the user calls the vertices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Labels {
+    /// Consecutive numbers from this one.
+    From(usize),
+    /// A name for each.
+    Names(Vec<String>),
 }
 
 impl Graph {
@@ -30,19 +38,14 @@ impl Graph {
     /// Builds a graph. Loops are dropped and repeated edges merged.
     ///
     /// # Errors
-    /// If there are no vertices or too many, or an edge names a vertex that does not exist.
+    /// If there are no vertices, more than 4 million vertices or 16 million edges, or an edge
+    /// names a vertex that does not exist.
     pub fn new(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Result<Self> {
-        if vertices == 0 {
-            return Err(Error::Invalid("a graph needs at least one vertex".into()));
-        }
-        if vertices > Self::MAX_VERTICES {
-            return Err(Error::Limit(format!(
-                "a graph of {vertices} vertices is beyond the limit of {}",
-                Self::MAX_VERTICES
-            )));
-        }
+        Self::check_size(vertices, 0)?;
         let mut neighbours = vec![Vec::new(); vertices];
-        for (u, v) in edges {
+        for (given, (u, v)) in edges.into_iter().enumerate() {
+            // An edge may be given once from each end.
+            Self::check_size(vertices, given / 2 + 1)?;
             if u.max(v) >= vertices {
                 return Err(Error::Invalid(format!(
                     "the edge {u}-{v} leaves the graph, whose vertices are 0 to {}",
@@ -58,7 +61,35 @@ impl Graph {
             list.sort_unstable();
             list.dedup();
         }
-        Ok(Self { neighbours, fixed: Vec::new(), labels: Vec::new() })
+        let graph = Self { neighbours, fixed: Vec::new(), labels: Labels::From(0) };
+        Self::check_size(vertices, graph.edge_count())?;
+        Ok(graph)
+    }
+
+    /// Whether a graph of this size may be built.
+    pub(crate) fn check_size(vertices: usize, edges: usize) -> Result<()> {
+        let beyond = |limit, what| {
+            Err(Error::Limit(format!("the graph is beyond the limit of {limit} {what}")))
+        };
+        match (vertices, edges) {
+            (0, _) => Err(Error::Invalid("a graph needs at least one vertex".into())),
+            (n, _) if n > Self::MAX_VERTICES => beyond(Self::MAX_VERTICES, "vertices"),
+            (_, m) if m > Self::MAX_EDGES => beyond(Self::MAX_EDGES, "edges"),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn with_labels(self, labels: Labels) -> Self {
+        Self { labels, ..self }
+    }
+
+    /// Makes every tour use these edges, which the graph must have.
+    pub(crate) fn with_fixed_edges(self, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut fixed: Vec<_> = edges.into_iter().map(|(u, v)| (u.min(v), u.max(v))).collect();
+        fixed.sort_unstable();
+        fixed.dedup();
+        assert!(fixed.iter().all(|&(u, v)| self.adjacent(u, v)), "a fixed edge is no edge");
+        Self { fixed, ..self }
     }
 
     /// The number of vertices.
@@ -70,6 +101,10 @@ impl Graph {
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         let lists = self.neighbours.iter().enumerate();
         lists.flat_map(|(u, list)| list.iter().filter(move |&&v| u < v).map(move |&v| (u, v)))
+    }
+
+    pub(crate) fn edge_count(&self) -> usize {
+        self.neighbours.iter().map(Vec::len).sum::<usize>() / 2
     }
 
     pub(crate) fn neighbours(&self, vertex: usize) -> &[usize] {
@@ -87,12 +122,21 @@ impl Graph {
 
     /// What the user calls a vertex.
     pub(crate) fn label(&self, vertex: usize) -> String {
-        self.labels.get(vertex).cloned().unwrap_or_else(|| vertex.to_string())
+        match &self.labels {
+            Labels::From(first) => (first + vertex).to_string(),
+            Labels::Names(names) => names[vertex].clone(),
+        }
     }
 
     /// The vertex that the user calls `label`.
     pub(crate) fn vertex_named(&self, label: &str) -> Option<usize> {
-        (0..self.vertex_count()).find(|&vertex| self.label(vertex) == label)
+        match &self.labels {
+            Labels::From(first) => {
+                let vertex = label.parse::<usize>().ok()?.checked_sub(*first)?;
+                (vertex < self.vertex_count()).then_some(vertex)
+            }
+            Labels::Names(names) => names.iter().position(|name| name == label),
+        }
     }
 
     /// Colours the vertices so that every edge joins two colours, if the graph is bipartite.

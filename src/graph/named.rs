@@ -1,6 +1,6 @@
 //! Graphs that have a name.
 
-use crate::{Error, Graph, Result};
+use crate::{Graph, Result};
 
 impl Graph {
     /// The dodecahedron of Hamilton's Icosian game. The outer pentagon is 0 to 4, the middle ring
@@ -24,32 +24,25 @@ impl Graph {
     /// The graph in which every two vertices are joined.
     ///
     /// # Errors
-    /// If there are no vertices, or too many edges.
+    /// If there are no vertices, or more than 5657.
     pub fn complete(vertices: usize) -> Result<Self> {
-        if vertices.saturating_mul(vertices.saturating_sub(1)) / 2 > Self::MAX_EDGES {
-            return Err(too_large(format!("the complete graph on {vertices} vertices")));
-        }
+        Self::check_size(vertices, vertices.saturating_mul(vertices.saturating_sub(1)) / 2)?;
         Self::new(vertices, (0..vertices).flat_map(|v| (0..v).map(move |u| (u, v))))
     }
 
     /// The cube of this dimension: two numbers are joined if they differ in one bit.
     ///
     /// # Errors
-    /// If there are too many edges.
+    /// If the dimension is above 20.
     pub fn hypercube(dimension: usize) -> Result<Self> {
-        if dimension > 32 || ((dimension as u64) << dimension) / 2 > Self::MAX_EDGES as u64 {
-            return Err(too_large(format!("the hypercube of dimension {dimension}")));
-        }
+        let vertices = 2usize.saturating_pow(dimension.try_into().unwrap_or(u32::MAX));
+        Self::check_size(vertices, dimension.saturating_mul(vertices / 2))?;
         let below = |v: usize| (0..dimension).map(move |bit| (v & !(1 << bit), v));
-        Self::new(1 << dimension, (0..1 << dimension).flat_map(below).filter(|(u, v)| u != v))
+        Self::new(vertices, (0..vertices).flat_map(below).filter(|(u, v)| u != v))
     }
 }
 
 /// Joins each of `length` vertices, numbered from `first`, to the one `stride` further round.
 fn ring(first: usize, length: usize, stride: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..length).map(move |i| (first + i, first + (i + stride) % length))
-}
-
-fn too_large(what: String) -> Error {
-    Error::Limit(format!("{what} is beyond the limit of {} edges", Graph::MAX_EDGES))
 }

@@ -1,0 +1,155 @@
+//! graph6 and sparse6, the formats of Brendan McKay's nauty: one graph per line.
+//!
+//! Each byte is 63 plus six bits. A line gives the number of vertices and then, in graph6, the
+//! upper triangle of the adjacency matrix by columns: `Bw` is 3 vertices and the bits 111000, a
+//! triangle. A sparse6 line starts with a colon and lists the edges by their larger end.
+
+use super::line::{content, lines};
+use super::{Graphs, Note, counted};
+use crate::{Error, Graph, Result};
+use std::ops::Range;
+
+/// Checks every line, and then decodes them again one at a time, since a file may hold millions.
+pub(super) fn read(text: String, note: Note) -> Result<Graphs> {
+    let (mut graphs, mut loops, mut bad_padding) = (0, 0, None);
+    for line in lines(&text).filter(|line| !body(line.text).is_empty()) {
+        let decoded = decode(body(line.text)).map_err(|error| line.blame(error))?;
+        graphs += 1;
+        loops += decoded.loops;
+        bad_padding = bad_padding.or(decoded.bad_padding.then_some(line.number));
+    }
+    if graphs == 0 {
+        return Err(Error::Invalid("there is a header but no graph".into()));
+    }
+    if loops > 0 {
+        note(format!("{} dropped", counted(loops, "loop")));
+    }
+    if let Some(number) = bad_padding {
+        note(format!("line {number} ends in padding bits that are not 0; they are ignored"));
+    }
+    let mut at = 0;
+    Ok(Box::new((0..graphs).map(move |_: usize| {
+        let mut rest = text[at..].split_inclusive('\n').inspect(|line| at += line.len());
+        let line = rest.find_map(|line| content(line).map(body).filter(|body| !body.is_empty()));
+        let decoded = line.and_then(|line| decode(line).ok()).expect("every line was checked");
+        Graph::new(decoded.vertices, decoded.edges).expect("every size was checked")
+    })))
+}
+
+/// A line without its optional header.
+fn body(line: &str) -> &str {
+    [">>graph6<<", ">>sparse6<<"]
+        .iter()
+        .find_map(|header| line.strip_prefix(header))
+        .unwrap_or(line)
+}
+
+#[derive(Default)]
+struct Decoded {
+    vertices: usize,
+    edges: Vec<(usize, usize)>,
+    loops: usize,
+    bad_padding: bool,
+}
+
+fn decode(line: &str) -> Result<Decoded> {
+    let stop = |why: &str| Err(Error::Invalid(why.into()));
+    if line.starts_with('&') || line.starts_with(">>digraph6<<") {
+        return stop(
+            "digraph6 (directed graphs) is not supported; nauty's underlyingg drops the directions",
+        );
+    }
+    if line.starts_with(';') {
+        return stop("incremental sparse6 is not supported; nauty's copyg -s converts it");
+    }
+    let data = line.strip_prefix(':').unwrap_or(line);
+    if let Some(stray) = data.chars().find(|c| !('?'..='~').contains(c)) {
+        return stop(&format!(
+            "graph6 and sparse6 hold only the characters ? to ~, not {stray:?}; if this is \
+             another format, name it with --graph-format"
+        ));
+    }
+    let (size, rest) = match data.as_bytes() {
+        [b'~', b'~', rest @ ..] => rest.split_at_checked(6),
+        [b'~', rest @ ..] => rest.split_at_checked(3),
+        all => all.split_at_checked(1),
+    }
+    .ok_or_else(|| Error::Invalid("the line ends within the number of vertices".into()))?;
+    let vertices = number(size, 0..6 * size.len());
+    Graph::check_size(vertices, 0)?;
+    if line.starts_with(':') { sparse6(vertices, rest) } else { graph6(vertices, rest) }
+}
+
+fn bit(data: &[u8], index: usize) -> bool {
+    (data[index / 6] - 63) >> (5 - index % 6) & 1 == 1
+}
+
+/// These bits as a number, high bit first.
+fn number(data: &[u8], bits: Range<usize>) -> usize {
+    bits.fold(0, |number: usize, index| number.saturating_mul(2) | usize::from(bit(data, index)))
+}
+
+/// The bytes of a graph6 line that follow the number of vertices.
+pub(super) fn matrix_bytes(vertices: usize) -> u64 {
+    (vertices as u64 * (vertices as u64 - 1)).div_ceil(12)
+}
+
+/// The bits that sparse6 spends on a vertex.
+pub(super) fn vertex_bits(vertices: usize) -> usize {
+    (usize::BITS - (vertices - 1).leading_zeros()) as usize
+}
+
+fn graph6(vertices: usize, data: &[u8]) -> Result<Decoded> {
+    if data.len() as u64 != matrix_bytes(vertices) {
+        return Err(Error::Invalid(format!(
+            "graph6 for {vertices} vertices has {} characters after the size, not {}; the line \
+             may be cut short or wrapped, or this is another format (see --graph-format)",
+            matrix_bytes(vertices),
+            data.len()
+        )));
+    }
+    let pairs = vertices * (vertices - 1) / 2;
+    let padding = (pairs..6 * data.len()).filter(|&index| bit(data, index)).count();
+    let ones: usize = data.iter().map(|byte| (byte - 63).count_ones() as usize).sum();
+    Graph::check_size(vertices, ones - padding)?;
+    let mut edges = Vec::with_capacity(ones);
+    for v in 1..vertices {
+        edges.extend((0..v).filter(|u| bit(data, v * (v - 1) / 2 + u)).map(|u| (u, v)));
+    }
+    Ok(Decoded { vertices, edges, loops: 0, bad_padding: padding > 0 })
+}
+
+/// Each pair is a bit that advances `v` and a vertex `x`: a jump if `x > v`, else an edge.
+fn sparse6(vertices: usize, data: &[u8]) -> Result<Decoded> {
+    let mut graph = Decoded { vertices, ..Decoded::default() };
+    let width = 1 + vertex_bits(vertices);
+    let mut v = 0;
+    for at in (0..6 * data.len() / width).map(|pair| pair * width) {
+        let x = number(data, at + 1..at + width);
+        v += usize::from(bit(data, at));
+        if v.max(x) >= vertices {
+            if at / 6 + width.div_ceil(6) < data.len() {
+                return Err(Error::Invalid(format!(
+                    "the line goes on after the last of its {vertices} vertices; put each graph \
+                     on a line of its own"
+                )));
+            }
+            break;
+        }
+        match x.cmp(&v) {
+            std::cmp::Ordering::Greater => v = x,
+            std::cmp::Ordering::Equal => graph.loops += 1,
+            std::cmp::Ordering::Less => graph.edges.push((x, v)),
+        }
+        Graph::check_size(vertices, graph.edges.len())?;
+    }
+    graph.edges.sort_unstable();
+    match graph.edges.windows(2).find(|pair| pair[0] == pair[1]) {
+        None => Ok(graph),
+        Some(pair) => Err(Error::Invalid(format!(
+            "edge {}-{} occurs twice, and the count depends on whether the copies are told \
+             apart; give each edge once",
+            pair[0].0, pair[0].1
+        ))),
+    }
+}
