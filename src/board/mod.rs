@@ -1,39 +1,19 @@
 //! Boards: cells, the piece that moves on them, holes and wrapped edges. A board yields a graph.
 
+mod cell;
+mod piece;
+mod shape;
+mod symmetry;
+
+pub use cell::Cell;
+pub use piece::Piece;
+pub(crate) use shape::variant;
+pub use symmetry::Symmetry;
+pub(crate) use symmetry::{CellMap, Motion};
+
 use crate::{Error, Graph, Result};
-
-/// A cell, counted from 0 at the top left. It prints as `ROW,COL` counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cell {
-    pub(crate) row: usize,
-    pub(crate) col: usize,
-}
-
-/// A leaper, or a sum of leapers.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Piece {
-    leaps: Vec<(usize, usize)>,
-}
-
-impl Piece {
-    /// The (1, 2)-leaper.
-    pub fn knight() -> Self {
-        Self { leaps: vec![(1, 2)] }
-    }
-
-    /// Every move as (rows, columns), once each.
-    pub(crate) fn moves(&self) -> Vec<(isize, isize)> {
-        let turned = self
-            .leaps
-            .iter()
-            .flat_map(|&(a, b)| [(a as isize, b as isize), (b as isize, a as isize)]);
-        let mut moves: Vec<_> =
-            turned.flat_map(|(a, b)| [(a, b), (-a, b), (a, -b), (-a, -b)]).collect();
-        moves.sort_unstable();
-        moves.dedup();
-        moves
-    }
-}
+use std::collections::BTreeSet;
+use std::fmt;
 
 /// Which opposite edges of a board are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,30 +30,48 @@ pub enum Wrap {
     Both,
 }
 
-/// A symmetry that a tour may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Rotation by 180 degrees.
-    HalfTurn,
-    /// Rotation by 90 degrees.
-    QuarterTurn,
-    /// The mirror that swaps top and bottom.
-    FlipRows,
-    /// The mirror that swaps left and right.
-    FlipCols,
-    /// Any symmetry of the board but the identity.
-    Any,
+impl Wrap {
+    /// Whether the last row joins the first.
+    pub(crate) fn rows(self) -> bool {
+        matches!(self, Self::Rows | Self::Both)
+    }
+
+    /// Whether the last column joins the first.
+    pub(crate) fn cols(self) -> bool {
+        matches!(self, Self::Cols | Self::Both)
+    }
+}
+
+impl fmt::Display for Wrap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::None => "none",
+            Self::Rows => "rows",
+            Self::Cols => "cols",
+            Self::Both => "both",
+        })
+    }
 }
 
 /// A rectangle of cells, perhaps with holes or wrapped edges, and the piece that moves on it.
+///
+/// ```
+/// use tourcount::{Board, Cell, Wrap};
+///
+/// let torus = Board::new(4, 6)?.with_piece("king".parse()?).with_wrap(Wrap::Both);
+/// assert_eq!(torus.graph()?.edges().count(), 4 * 24);
+///
+/// let notched = "8x8".parse::<Board>()?.with_holes([Cell::new(0, 0), Cell::new(0, 7)])?;
+/// assert_eq!(notched.to_string(), "8x8 with 2 holes");
+/// # Ok::<(), tourcount::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     rows: usize,
     cols: usize,
     piece: Piece,
     wrap: Wrap,
-    holes: std::collections::BTreeSet<Cell>,
+    holes: BTreeSet<Cell>,
 }
 
 impl Board {
@@ -102,6 +100,25 @@ impl Board {
         Self { wrap, ..self }
     }
 
+    /// The same board less these cells.
+    ///
+    /// # Errors
+    /// If a hole lies outside the board, no cell is left, or the board has too many cells.
+    pub fn with_holes(mut self, holes: impl IntoIterator<Item = Cell>) -> Result<Self> {
+        self.check_size()?;
+        for hole in holes {
+            if hole.row >= self.rows || hole.col >= self.cols {
+                let (rows, cols) = (self.rows, self.cols);
+                return Err(Error::Invalid(format!("the hole {hole} lies outside {rows}x{cols}")));
+            }
+            self.holes.insert(hole);
+        }
+        match self.cell_count() {
+            0 => Err(Error::Invalid("the holes leave no cell".into())),
+            _ => Ok(self),
+        }
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows
@@ -124,6 +141,32 @@ impl Board {
         !self.holes.is_empty()
     }
 
+    pub(crate) fn cell_count(&self) -> u128 {
+        self.rows as u128 * self.cols as u128 - self.holes.len() as u128
+    }
+
+    /// Its image in the main diagonal.
+    pub(crate) fn transposed(&self) -> Self {
+        let wrap = match self.wrap {
+            Wrap::Rows => Wrap::Cols,
+            Wrap::Cols => Wrap::Rows,
+            alike => alike,
+        };
+        let holes = self.holes.iter().map(|hole| hole.transposed()).collect();
+        Self { rows: self.cols, cols: self.rows, piece: self.piece.clone(), wrap, holes }
+    }
+
+    /// Fails if there are too many cells to list.
+    pub(crate) fn check_size(&self) -> Result<()> {
+        match self.rows.saturating_mul(self.cols) <= Graph::MAX_VERTICES {
+            true => Ok(()),
+            false => Err(Error::Limit(format!(
+                "{self} is beyond the limit of {} cells; choose a smaller board",
+                Graph::MAX_VERTICES
+            ))),
+        }
+    }
+
     /// Whether `cell` lies on the board and is no hole.
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         cell.row < self.rows && cell.col < self.cols && !self.holes.contains(&cell)
@@ -141,8 +184,8 @@ impl Board {
             true => Some((at as i128 + by as i128).rem_euclid(side as i128) as usize),
             false => at.checked_add_signed(by),
         };
-        let row = shift(from.row, down, self.rows, matches!(self.wrap, Wrap::Rows | Wrap::Both))?;
-        let col = shift(from.col, right, self.cols, matches!(self.wrap, Wrap::Cols | Wrap::Both))?;
+        let row = shift(from.row, down, self.rows, self.wrap.rows())?;
+        let col = shift(from.col, right, self.cols, self.wrap.cols())?;
         Some(Cell { row, col }).filter(|&to| to != from && self.contains(to))
     }
 
@@ -151,12 +194,7 @@ impl Board {
     /// # Errors
     /// If the board has too many cells.
     pub fn graph(&self) -> Result<Graph> {
-        if self.rows.saturating_mul(self.cols) > Graph::MAX_VERTICES {
-            return Err(Error::Limit(format!(
-                "a board may have at most {} cells",
-                Graph::MAX_VERTICES
-            )));
-        }
+        self.check_size()?;
         let cells: Vec<Cell> = self.cells().collect();
         let vertex = |cell: Cell| cells.partition_point(|c| (c.col, c.row) < (cell.col, cell.row));
         let moves = self.piece.moves();

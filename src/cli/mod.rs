@@ -7,6 +7,7 @@ mod info;
 mod recurrence;
 mod sequences;
 mod tours;
+mod usage;
 
 use crate::Error;
 use clap::Parser;
@@ -48,8 +49,12 @@ enum Status {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return ExitCode::from(usage::explain(&error)),
+    };
     let console = Console::new(cli.quiet);
+    console.catch_interrupts();
     let outcome = match cli.command {
         Command::Counting(command) => command.run(&console),
         Command::Sequences(command) => command.run(&console),
@@ -57,6 +62,7 @@ pub fn main() -> ExitCode {
         Command::Tours(command) => command.run(&console),
         Command::Info(args) => args.run(&console),
     };
+    console.clear_progress();
     ExitCode::from(match outcome {
         Ok(status) => status as u8,
         Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
@@ -66,7 +72,7 @@ pub fn main() -> ExitCode {
                 Error::CheckFailed(_) => 1,
                 Error::Invalid(_) | Error::Unsupported(_) => 2,
                 Error::Limit(_) | Error::OutOfMemory { .. } | Error::Io { .. } => 3,
-                Error::Cancelled => 130,
+                Error::Cancelled => console::INTERRUPTED,
             }
         }
     })

@@ -2,8 +2,9 @@
 
 use crate::{Error, Result};
 use num_bigint::BigUint;
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// A way of counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +23,24 @@ pub enum Method {
     Backtrack,
     /// A jump along a proved linear recurrence.
     Recurrence,
+}
+
+impl Method {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Auto, Self::Dense, Self::Sparse, Self::Bitmask, Self::Backtrack, Self::Recurrence];
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+            Self::Sparse => "sparse",
+            Self::Bitmask => "bitmask",
+            Self::Backtrack => "backtrack",
+            Self::Recurrence => "recurrence",
+        })
+    }
 }
 
 /// A modulus from 2 to 2^64.
@@ -98,6 +117,9 @@ pub struct Options {
 }
 
 impl Options {
+    /// The most threads that a count will start.
+    pub(crate) const MAX_THREADS: usize = 1024;
+
     /// Counts by this method or not at all.
     #[must_use]
     pub fn method(self, method: Method) -> Self {
@@ -110,16 +132,22 @@ impl Options {
         Self { modulus: Some(modulus), ..self }
     }
 
-    /// Uses this many threads.
+    /// Uses this many threads, but at least 1 and at most 1024.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), pool: Arc::default(), ..self }
+        Self { threads: Some(threads.clamp(1, Self::MAX_THREADS)), pool: Arc::default(), ..self }
     }
 
     /// Uses at most this many bytes.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Counts everything twice, by two methods if two fit, and fails unless they agree.
+    #[must_use]
+    pub fn double_check(self) -> Self {
+        Self { double_check: true, ..self }
     }
 
     /// Calls `report` as the count advances.
@@ -135,7 +163,9 @@ impl Options {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.threads.unwrap_or_else(|| *CORES)
     }
 
     /// The threads, started when they are first needed.
@@ -153,7 +183,7 @@ impl Options {
 
     /// The bytes that a method may hold, tables and scratch included.
     pub(crate) fn memory_budget(&self) -> u64 {
-        self.memory.unwrap_or(16 << 30)
+        self.memory.unwrap_or_else(super::machine::default_budget)
     }
 
     /// Fails once the caller has asked to stop.

@@ -1,6 +1,7 @@
-//! What is counted, and on what.
+//! What is counted.
 
-use crate::{Board, Cell, Graph, Piece, Result, Symmetry, Wrap};
+use crate::{Board, Cell, Error, Result, Subject, Symmetry};
+use std::fmt;
 
 /// The kind of thing that is counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,10 +18,46 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Cell(Cell),
+    /// A cell whose row is counted from the bottom, as in chess. Only a family of squares needs
+    /// it, since there the number of rows varies.
+    Square(Cell),
     Vertex(usize),
 }
 
-/// What is counted.
+impl Place {
+    /// The cell that it names on this board, if there is one.
+    pub fn on(self, board: &Board) -> Option<Cell> {
+        let cell = match self {
+            Self::Cell(cell) => cell,
+            Self::Square(Cell { row, col }) => Cell::new((board.rows() - 1).checked_sub(row)?, col),
+            Self::Vertex(_) => return None,
+        };
+        board.contains(cell).then_some(cell)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cell(cell) => write!(f, "{cell}"),
+            Self::Square(cell) => write!(f, "{cell} (rows counted from the bottom)"),
+            Self::Vertex(vertex) => write!(f, "vertex {vertex}"),
+        }
+    }
+}
+
+/// What is counted. The default is closed tours.
+///
+/// A combination that has no meaning is refused when it is counted.
+///
+/// ```
+/// use tourcount::{Board, Cell, Options, Question, count};
+///
+/// let from_a_corner = Question::open().start(Cell::new(0, 0));
+/// let tours = count(&Board::new(5, 5)?, &from_a_corner, &Options::default())?;
+/// assert_eq!(tours.value, 304u32.into());
+/// # Ok::<(), tourcount::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Question {
     pub(crate) kind: Kind,
@@ -42,58 +79,169 @@ impl Question {
         Self { kind: Kind::Open, ..Self::default() }
     }
 
+    /// Sets of disjoint cycles that cover every cell. If they are directed, a move and its return
+    /// is a cycle too.
+    pub fn covers() -> Self {
+        Self { kind: Kind::Covers, ..Self::default() }
+    }
+
+    /// Simple cycles of every length.
+    pub fn cycles() -> Self {
+        Self { kind: Kind::Cycles(None), ..Self::default() }
+    }
+
+    /// Simple cycles through `length` cells.
+    pub fn cycles_of_length(length: usize) -> Self {
+        Self { kind: Kind::Cycles(Some(length)), ..Self::default() }
+    }
+
     /// Counts each direction.
     #[must_use]
     pub fn directed(self) -> Self {
         Self { directed: true, ..self }
     }
-}
 
-/// What tours are counted on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Subject {
-    /// A board and its piece.
-    Board(Board),
-    /// Any graph.
-    Graph(Graph),
-}
-
-/// A sequence of boards, indexed by n from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Family {
-    /// The rows of a strip; none for squares.
-    pub(crate) rows: Option<usize>,
-    pub(crate) step: usize,
-    pub(crate) piece: Piece,
-    pub(crate) wrap: Wrap,
-}
-
-impl Family {
-    /// The boards of `rows` rows and n columns.
-    pub fn strip(rows: usize) -> Self {
-        Self { rows: Some(rows), ..Self::squares() }
-    }
-
-    /// The squares of side n.
-    pub fn squares() -> Self {
-        Self { rows: None, step: 1, piece: Piece::knight(), wrap: Wrap::None }
-    }
-
-    /// Makes term n the board with `step`·n columns.
+    /// Counts only the open tours that begin at this cell.
     #[must_use]
-    pub fn step(self, step: usize) -> Self {
-        Self { step, ..self }
+    pub fn start(self, cell: Cell) -> Self {
+        Self { start: Some(Place::Cell(cell)), ..self }
     }
 
-    /// The board of term `n`.
-    ///
-    /// # Errors
-    /// If it has no cells.
-    pub fn board(&self, n: usize) -> Result<Board> {
-        let cols = n.saturating_mul(self.step);
-        Ok(Board::new(self.rows.unwrap_or(cols), cols)?
-            .with_piece(self.piece.clone())
-            .with_wrap(self.wrap))
+    /// Counts only the open tours that end at this cell.
+    #[must_use]
+    pub fn end(self, cell: Cell) -> Self {
+        Self { end: Some(Place::Cell(cell)), ..self }
+    }
+
+    /// Counts only the open tours of a graph that begin at this vertex.
+    #[must_use]
+    pub fn start_vertex(self, vertex: usize) -> Self {
+        Self { start: Some(Place::Vertex(vertex)), ..self }
+    }
+
+    /// Counts only the open tours of a graph that end at this vertex.
+    #[must_use]
+    pub fn end_vertex(self, vertex: usize) -> Self {
+        Self { end: Some(Place::Vertex(vertex)), ..self }
+    }
+
+    /// Counts one tour per class under the board's turns and mirrors.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self { distinct: true, ..self }
+    }
+
+    /// Counts only the tours that this symmetry maps to themselves. A directed tour must keep its
+    /// direction.
+    #[must_use]
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry: Some(symmetry), ..self }
+    }
+
+    /// The start and the end, as far as they are given.
+    pub(crate) fn ends(&self) -> impl Iterator<Item = Place> {
+        self.start.into_iter().chain(self.end)
+    }
+
+    /// Whether the board's symmetries come into it.
+    pub(crate) fn by_symmetry(&self) -> bool {
+        self.distinct || self.symmetry.is_some()
+    }
+
+    /// Refuses, by name, a question that has no meaning on this subject.
+    pub(crate) fn check(&self, subject: &Subject) -> Result<()> {
+        if let Some(why) = self.contradiction().or_else(|| self.misfit(subject)) {
+            return Err(Error::Invalid(why));
+        }
+        Ok(())
+    }
+
+    fn symmetry_flag(&self) -> &'static str {
+        if self.distinct { "--distinct" } else { "--symmetry" }
+    }
+
+    /// Why the question has no meaning anywhere.
+    fn contradiction(&self) -> Option<String> {
+        let end =
+            self.ends().next().map(|_| if self.start.is_some() { "--start" } else { "--end" });
+        let cycles = match self.kind {
+            Kind::Covers => Some("--covers"),
+            Kind::Cycles(_) => Some("--cycle-length"),
+            Kind::Closed | Kind::Open => None,
+        };
+        Some(match (end, cycles) {
+            (Some(end), Some(cycles)) => {
+                format!("{end} does not go with {cycles}: a cycle has no ends")
+            }
+            (Some(end), None) if self.kind == Kind::Closed => {
+                format!("{end} needs open tours: a closed tour has no ends")
+            }
+            (Some(end), None) if self.distinct => {
+                format!("--distinct does not go with {end}: the symmetries move that cell")
+            }
+            (None, Some(cycles)) if self.by_symmetry() => format!(
+                "{} does not go with {cycles}: it applies to closed and open tours",
+                self.symmetry_flag()
+            ),
+            _ if self.kind == Kind::Cycles(Some(0)) => {
+                "--cycle-length 0 has no meaning: a cycle has at least 3 cells".into()
+            }
+            _ => return None,
+        })
+    }
+
+    /// Why the question has no meaning on this subject.
+    fn misfit(&self, subject: &Subject) -> Option<String> {
+        if let Some(place) = self.ends().find(|&place| !subject.has(place)) {
+            return Some(format!("a tour cannot begin or end at {place}: it is not on {subject}"));
+        }
+        if self.start.is_some() && self.start == self.end && subject.size() > 1 {
+            return Some("--start and --end are the same; drop both to count closed tours".into());
+        }
+        match subject {
+            Subject::Board(board) => {
+                let (symmetry, motion) = (self.symmetry?, self.symmetry?.motion()?);
+                let lacks = board.symmetries().iter().all(|map| map.motion != motion);
+                lacks.then(|| format!("--symmetry {symmetry} does not map {board} to itself"))
+            }
+            Subject::Graph(_) if self.by_symmetry() => Some(format!(
+                "{} does not go with --graph: only boards have turns and mirrors",
+                self.symmetry_flag()
+            )),
+            Subject::Graph(graph) => {
+                let doubtful = self.kind == Kind::Covers && self.directed;
+                (doubtful && !graph.fixed_edges().is_empty()).then(|| {
+                    "--covers --directed does not go with fixed edges, which have no direction"
+                        .into()
+                })
+            }
+        }
+    }
+}
+
+/// The question in words, such as `undirected closed tours`.
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.distinct {
+            f.write_str("symmetry classes of ")?;
+        }
+        f.write_str(if self.directed { "directed " } else { "undirected " })?;
+        match self.kind {
+            Kind::Closed => f.write_str("closed tours")?,
+            Kind::Open => f.write_str("open tours")?,
+            Kind::Covers => f.write_str("cycle covers")?,
+            Kind::Cycles(None) => f.write_str("simple cycles")?,
+            Kind::Cycles(Some(length)) => write!(f, "simple cycles of length {length}")?,
+        }
+        if let Some(start) = self.start {
+            write!(f, " from {start}")?;
+        }
+        if let Some(end) = self.end {
+            write!(f, " to {end}")?;
+        }
+        match self.symmetry {
+            Some(symmetry) => write!(f, " with {symmetry} symmetry"),
+            None => Ok(()),
+        }
     }
 }

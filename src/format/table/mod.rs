@@ -1,1 +1,3 @@
-//! Tables of counts, written.
+//! Tables of counts, as text.
+
+pub(crate) mod bfile;

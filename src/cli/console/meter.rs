@@ -1,0 +1,99 @@
+//! Progress: a bar on a terminal, and otherwise a line per column. A short run shows neither.
+
+use crate::Progress;
+use crate::format::units::{bytes, duration};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const BAR_DELAY: Duration = Duration::from_millis(500);
+const BAR_INTERVAL: Duration = Duration::from_millis(100);
+const LOG_DELAY: Duration = Duration::from_secs(2);
+const LOG_INTERVAL: Duration = Duration::from_secs(1);
+/// A log repeats a column that takes longer than this.
+const LOG_REPEAT: Duration = Duration::from_secs(60);
+const BAR_STEPS: u64 = 1000;
+
+pub(super) struct Meter {
+    terminal: bool,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// When the sweep under way first reported, and the share that it had done by then.
+    began: Option<(Instant, f64)>,
+    fraction: f64,
+    /// Nothing is shown before this.
+    next: Instant,
+    /// The pass and column of the last line.
+    logged: (usize, usize),
+    bar: Option<ProgressBar>,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        let terminal = std::io::stderr().is_terminal();
+        let next = Instant::now() + if terminal { BAR_DELAY } else { LOG_DELAY };
+        let state = State { began: None, fraction: 0.0, next, logged: (0, 0), bar: None };
+        Self { terminal, state: Mutex::new(state) }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn show(&self, progress: &Progress) {
+        let (mut state, now) = (self.state(), Instant::now());
+        let left = state.time_left(progress.fraction, now);
+        if now < state.next {
+            return;
+        }
+        let place = (progress.pass, progress.column);
+        if self.terminal {
+            state.next = now + BAR_INTERVAL;
+            let bar = state.bar.get_or_insert_with(new_bar);
+            bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
+            bar.set_message(describe(progress, left));
+        } else if place != state.logged || now > state.next + LOG_REPEAT {
+            (state.next, state.logged) = (now + LOG_INTERVAL, place);
+            let line = format!("{:.0}%: {}\n", 100.0 * progress.fraction, describe(progress, left));
+            // With standard error closed there is nobody left to tell.
+            let _ = std::io::stderr().write_all(line.as_bytes());
+        }
+    }
+
+    pub fn clear(&self) {
+        if let Some(bar) = self.state().bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+impl State {
+    /// The seconds left at the pace so far. A share that falls back means that a new sweep began.
+    fn time_left(&mut self, fraction: f64, now: Instant) -> Option<f64> {
+        if fraction < std::mem::replace(&mut self.fraction, fraction) - 0.01 {
+            self.began = None;
+        }
+        let (then, before) = *self.began.get_or_insert((now, fraction));
+        let pace = (now - then).as_secs_f64() / (fraction - before);
+        (fraction > before && fraction < 1.0).then_some(pace * (1.0 - fraction))
+    }
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:20} {percent:>3}% {wide_msg}");
+    ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is well formed"))
+}
+
+fn describe(progress: &Progress, seconds_left: Option<f64>) -> String {
+    let Progress { column, columns, pass, passes, memory_bytes, .. } = *progress;
+    let parts = [
+        (columns > 0).then(|| format!("column {column} of {columns}")),
+        (passes > 1).then(|| format!("pass {pass} of {passes}")),
+        (memory_bytes > 0).then(|| bytes(memory_bytes)),
+        seconds_left.map(|seconds| format!("about {} left", duration(seconds))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

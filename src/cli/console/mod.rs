@@ -1,0 +1,118 @@
+//! Standard output, standard error and the interrupt key.
+
+mod meter;
+mod partial;
+
+use crate::{Cancel, Error, Options, Result};
+use meter::Meter;
+use partial::PartialFile;
+use std::fmt::Display;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The exit status after Ctrl-C or SIGTERM.
+pub(super) const INTERRUPTED: u8 = 130;
+
+/// How long an interrupted command may take to stop by itself.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// The user's side of a command.
+pub(super) struct Console {
+    quiet: bool,
+    meter: Arc<Meter>,
+    /// Thrown by Ctrl-C and SIGTERM.
+    pub cancel: Cancel,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, meter: Arc::new(Meter::new()), cancel: Cancel::default() }
+    }
+
+    /// Makes Ctrl-C and SIGTERM throw the switch, and end the program if that is not enough.
+    pub fn catch_interrupts(&self) {
+        let (cancel, meter) = (self.cancel.clone(), Arc::clone(&self.meter));
+        // Without a handler the signal ends the program at once, which will do.
+        let _ = ctrlc::set_handler(move || {
+            cancel.cancel();
+            std::thread::sleep(GRACE);
+            meter.clear();
+            std::process::exit(INTERRUPTED.into());
+        });
+    }
+
+    /// Wires options to the progress display and the interrupt key.
+    pub fn watch(&self, options: Options) -> Options {
+        let (options, meter) = (options.cancel(self.cancel.clone()), Arc::clone(&self.meter));
+        if self.quiet { options } else { options.on_progress(move |now| meter.show(now)) }
+    }
+
+    /// Takes the progress bar off the screen, until there is more progress.
+    pub fn clear_progress(&self) {
+        self.meter.clear();
+    }
+
+    /// A line on standard error that `--quiet` keeps: an error, or why there is no result.
+    pub fn say(&self, message: impl Display) {
+        self.clear_progress();
+        // With standard error closed there is nobody left to tell.
+        let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
+    }
+
+    /// A line on standard error that `--quiet` drops.
+    pub fn note(&self, message: impl Display) {
+        if !self.quiet {
+            self.say(format_args!("note: {message}"));
+        }
+    }
+
+    /// Lets `write` produce the results, through a buffer, on standard output or in a file. The
+    /// file gets its name only once `write` has succeeded; until then it is `FILE.partial`.
+    pub fn output<T>(
+        &self,
+        file: Option<&Path>,
+        write: impl FnOnce(&mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
+        let Some(path) = file.filter(|&path| path != "-") else {
+            return buffered(Screen(&self.meter), write);
+        };
+        let mut file = PartialFile::open(path)?;
+        match buffered(&mut file, write) {
+            Ok(value) => file.finish().map(|()| value),
+            Err(error) => {
+                if let Some(kept) = file.abandon() {
+                    self.note(format_args!("what was finished is in {}", kept.display()));
+                }
+                Err(error)
+            }
+        }
+    }
+}
+
+fn buffered<T>(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::new(out);
+    let value = write(&mut out)?;
+    out.flush().map_err(unwritten)?;
+    Ok(value)
+}
+
+/// Standard output, which may share a terminal with the progress bar.
+struct Screen<'a>(&'a Meter);
+
+impl Write for Screen<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.clear();
+        std::io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        std::io::stdout().flush()
+    }
+}
+
+/// For `map_err` on writes of results.
+pub(super) fn unwritten(source: std::io::Error) -> Error {
+    Error::io("cannot write the results")(source)
+}

@@ -1,0 +1,33 @@
+//! Mistakes on the command line, told in one line each.
+
+use super::Console;
+use crate::format::text::excerpt;
+use clap::error::ErrorKind;
+
+/// Prints the help, the version or the mistake, and returns the exit status.
+pub(super) fn explain(error: &clap::Error) -> u8 {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        // A closed pipe ends the run quietly.
+        let _ = error.print();
+    } else {
+        Console::new(false).say(negative_number(error).unwrap_or_else(|| one_line(error)));
+    }
+    error.exit_code() as u8
+}
+
+/// clap takes `-3x4` for the option `-3`.
+fn negative_number(error: &clap::Error) -> Option<String> {
+    let is_negative = |arg: &String| matches!(arg.as_bytes(), [b'-', b'0'..=b'9', ..]);
+    let mut args = std::env::args_os().filter_map(|arg| arg.into_string().ok());
+    let arg = args.find(is_negative).filter(|_| error.kind() == ErrorKind::UnknownArgument)?;
+    Some(format!("error: {} is negative; sizes and numbers here are positive", excerpt(&arg)))
+}
+
+/// clap's message and tips, less the usage that follows them.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let is_footer = |part: &&str| part.starts_with("Usage:") || part.starts_with("For more");
+    let parts = text.split("\n\n").take_while(|part| !is_footer(part));
+    let lines: Vec<_> = parts.map(|p| p.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    lines.join("; ")
+}

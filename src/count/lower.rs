@@ -1,0 +1,149 @@
+//! From a question to a [`Problem`].
+//!
+//! The cells are numbered column by column, on the transposed board if that makes the frontier
+//! narrower. An open tour becomes a cycle through the apex, and a given end a forced edge to it.
+
+use super::problem::{Edge, Problem, Structure};
+use super::question::{Kind, Place};
+use crate::{Board, Cell, Question, Result, Subject, Wrap};
+
+/// A problem, and the way back to the question.
+#[derive(Clone, Debug)]
+pub(crate) struct Lowered {
+    pub problem: Problem,
+    /// The cell of each ordinary vertex. It is empty for a graph, which keeps its own numbers.
+    pub cells: Vec<Cell>,
+    /// How many answers each set of edges stands for: 2 if it counts in both directions, else 1.
+    pub directions: u8,
+}
+
+/// The problem that answers a question, leaving aside `distinct` and `symmetry`.
+///
+/// A single cell's one open tour is a pair of parallel edges to the apex.
+pub(crate) fn problem(subject: &Subject, question: &Question) -> Result<Lowered> {
+    question.check(subject)?;
+    match subject {
+        Subject::Board(board) => Ok(Layout::narrowest(board)?.lower(question)),
+        Subject::Graph(graph) => {
+            let mut edges: Vec<_> = graph.edges().map(|(u, v)| Edge::new(u, v)).collect();
+            for fixed in graph.fixed_edges() {
+                let at = edges.partition_point(|edge| (edge.u, edge.v) < *fixed);
+                edges[at].forced = true;
+            }
+            let ends = question.ends().filter_map(|place| match place {
+                Place::Vertex(vertex) => Some(vertex),
+                Place::Cell(_) | Place::Square(_) => None,
+            });
+            Ok(pose(graph.vertex_count(), edges, &ends.collect::<Vec<_>>(), question))
+        }
+    }
+}
+
+/// The problem on a simple graph whose numbering means nothing.
+fn pose(cells: usize, mut edges: Vec<Edge>, ends: &[usize], question: &Question) -> Lowered {
+    let apex = question.kind == Kind::Open;
+    if apex && cells == 1 {
+        edges.extend([Edge::new(0, 1); 2]);
+    } else if apex {
+        let may_end = (0..cells).filter(|cell| ends.len() < 2 || ends.contains(cell));
+        edges.extend(may_end.map(|u| Edge { forced: ends.contains(&u), ..Edge::new(u, cells) }));
+    }
+    let (structure, reversible) = match question.kind {
+        Kind::Closed => (Structure::Tour, true),
+        Kind::Open => (Structure::Tour, cells > 1 && ends.is_empty()),
+        Kind::Covers if question.directed => (Structure::DirectedCovers, false),
+        Kind::Covers => (Structure::Covers, false),
+        Kind::Cycles(length) => (Structure::Cycle(length), true),
+    };
+    Lowered {
+        problem: Problem { cells, apex, edges, structure, columns: vec![], readouts: vec![cells] },
+        cells: Vec::new(),
+        directions: if question.directed && reversible { 2 } else { 1 },
+    }
+}
+
+/// A board's cells in the order of a sweep, and its moves as edges between their numbers.
+pub(super) struct Layout<'a> {
+    pub board: &'a Board,
+    /// Whether the sweep's columns are the board's rows.
+    transposed: bool,
+    pub cells: Vec<Cell>,
+    /// Where each of the sweep's columns ends.
+    pub columns: Vec<usize>,
+    /// In ascending order.
+    pub edges: Vec<Edge>,
+}
+
+impl<'a> Layout<'a> {
+    /// Whichever way round has the narrower frontier.
+    pub fn narrowest(board: &'a Board) -> Result<Self> {
+        if !board.has_holes() && board.wrap() == Wrap::None {
+            return Self::new(board, board.rows() > board.cols());
+        }
+        let (upright, transposed) = (Self::new(board, false)?, Self::new(board, true)?);
+        Ok(if transposed.frontiers() < upright.frontiers() { transposed } else { upright })
+    }
+
+    pub fn new(board: &'a Board, transposed: bool) -> Result<Self> {
+        board.check_size()?;
+        let cells = match transposed {
+            true => board.transposed().cells().map(Cell::transposed).collect(),
+            false => board.cells().collect(),
+        };
+        let mut layout = Self { board, transposed, cells, columns: vec![], edges: vec![] };
+        let column = |vertex: usize| layout.cells.get(vertex).map(|&cell| layout.key(cell).0);
+        layout.columns = (1..=layout.cells.len()).filter(|&t| column(t - 1) != column(t)).collect();
+        let (moves, mut edges, mut later) = (board.piece().moves(), Vec::new(), Vec::new());
+        for (u, &from) in layout.cells.iter().enumerate() {
+            let reached = moves.iter().filter_map(|&step| board.step(from, step));
+            later.extend(reached.map(|to| layout.vertex(to)).filter(|&v| u < v));
+            later.sort_unstable();
+            later.dedup();
+            edges.extend(later.drain(..).map(|v| Edge::new(u, v)));
+        }
+        Ok(Self { edges, ..layout })
+    }
+
+    /// A cell's column and row, as the sweep sees them.
+    fn key(&self, cell: Cell) -> (usize, usize) {
+        if self.transposed { (cell.row, cell.col) } else { (cell.col, cell.row) }
+    }
+
+    /// The number of a cell of the board.
+    pub fn vertex(&self, cell: Cell) -> usize {
+        let key @ (column, row) = self.key(cell);
+        match self.board.has_holes() {
+            true => self.cells.partition_point(|&other| self.key(other) < key),
+            false => column * self.columns[0] + row,
+        }
+    }
+
+    /// The vertices at which the question's tours must end.
+    pub fn ends(&self, question: &Question) -> Vec<usize> {
+        question.ends().filter_map(|place| place.on(self.board)).map(|c| self.vertex(c)).collect()
+    }
+
+    /// The size of the frontier after each cell, largest first.
+    fn frontiers(&self) -> Vec<usize> {
+        let mut touched = vec![false; self.cells.len()];
+        let mut edges = self.edges.iter().peekable();
+        let (mut size, mut sizes) = (0, Vec::new());
+        for u in 0..self.cells.len() {
+            size -= usize::from(touched[u]);
+            while let Some(edge) = edges.next_if(|edge| edge.u == u) {
+                size += usize::from(!std::mem::replace(&mut touched[edge.v], true));
+            }
+            sizes.push(size);
+        }
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes
+    }
+
+    /// The problem on the whole board, leaving aside `distinct` and `symmetry`.
+    pub fn lower(self, question: &Question) -> Lowered {
+        let ends = self.ends(question);
+        let mut lowered = pose(self.cells.len(), self.edges, &ends, question);
+        lowered.problem.columns = self.columns;
+        Lowered { cells: self.cells, ..lowered }
+    }
+}
