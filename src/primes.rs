@@ -45,6 +45,29 @@ pub(crate) fn residue(value: &BigUint, m: u64) -> u64 {
     (value % m).to_u64().expect("a residue is below its modulus")
 }
 
+/// Arithmetic on the residues modulo any number from 2 to 2^64.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Modular {
+    modulus: u128,
+}
+
+impl Modular {
+    pub fn new(modulus: impl Into<u128>) -> Self {
+        Self { modulus: modulus.into() }
+    }
+
+    #[inline(always)]
+    pub fn add(self, a: u64, b: u64) -> u64 {
+        // The largest residue always fits in a word, though the modulus may not.
+        let room = ((self.modulus as u64).wrapping_sub(1)).wrapping_sub(b);
+        std::hint::select_unpredictable(
+            a > room,
+            a.wrapping_sub(room).wrapping_sub(1),
+            a.wrapping_add(b),
+        )
+    }
+}
+
 /// An integer known modulo a growing product of distinct primes.
 #[derive(Clone, Debug)]
 pub(crate) struct Congruence {

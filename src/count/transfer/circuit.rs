@@ -1,0 +1,128 @@
+//! One column of the sweep as a flat list of additions.
+//!
+//! The first registers hold the counts before the column. Each *gate* fills the next register with
+//! a sum of earlier ones. A state gets a gate only where that saves additions; otherwise its
+//! summands pass straight on to its successors. Gates with equally many summands are kept together,
+//! so that the loops have no branch to mispredict.
+
+use super::layers::{Layer, Parities};
+use hashbrown::HashMap;
+
+/// Gates that do not depend on each other, and have equally many summands.
+struct Bank {
+    summands: usize,
+    registers: Vec<u32>,
+}
+
+pub(super) struct Circuit {
+    banks: Vec<Bank>,
+    registers: usize,
+    /// The register of each count after the column.
+    outputs: Vec<u32>,
+}
+
+/// The live states of a layer, in order.
+pub(super) fn live_states(layer: &Layer, parities: Parities) -> impl Iterator<Item = usize> {
+    (0..layer.live.len()).filter(move |&state| layer.live[state] & parities != 0)
+}
+
+impl Circuit {
+    /// The column from the states that are live at `before` to those live at `after`.
+    pub fn new(layers: &[Layer], before: Parities, after: Parities) -> Self {
+        let mut circuit = Self { banks: Vec::new(), registers: 0, outputs: Vec::new() };
+        let mut sums = vec![Vec::new(); layers[0].live.len()];
+        for state in live_states(&layers[0], before) {
+            sums[state].push(circuit.registers as u32);
+            circuit.registers += 1;
+        }
+        for (here, layer) in layers.iter().enumerate() {
+            let (next, parities) =
+                layers.get(here + 1).map_or((&layers[0], after), |next| (next, before));
+            let onward =
+                |state| layer.successors(state).filter(|&to| next.live[to] & parities != 0);
+            circuit.add_gates(&mut sums, |state, summands| {
+                let uses = onward(state).count();
+                summands * uses > summands + uses + 1
+            });
+            let mut passed = vec![Vec::new(); next.live.len()];
+            for (state, sum) in sums.into_iter().enumerate() {
+                onward(state).for_each(|to| passed[to].extend_from_slice(&sum));
+            }
+            sums = passed;
+        }
+        circuit.add_gates(&mut sums, |_, _| true);
+        circuit
+            .add_outputs(live_states(&layers[0], after).map(|state| sums[state].first().copied()));
+        circuit
+    }
+
+    /// Replaces each sum that is `worth` it by one register. Equal sums share a gate.
+    fn add_gates(&mut self, sums: &mut [Vec<u32>], worth: impl Fn(usize, usize) -> bool) {
+        let is_chosen = |&state: &usize| sums[state].len() > 1 && worth(state, sums[state].len());
+        let mut chosen: Vec<usize> = (0..sums.len()).filter(is_chosen).collect();
+        chosen.sort_by_key(|&state| sums[state].len());
+        let first_bank = self.banks.len();
+        let mut gates = HashMap::with_capacity(chosen.len());
+        for state in chosen {
+            let mut sum = std::mem::take(&mut sums[state]);
+            sum.sort_unstable();
+            let register = gates.entry(sum).or_insert_with_key(|sum| {
+                match self.banks[first_bank..].last_mut() {
+                    Some(bank) if bank.summands == sum.len() => bank.registers.extend(sum),
+                    _ => self.banks.push(Bank { summands: sum.len(), registers: sum.clone() }),
+                }
+                self.registers += 1;
+                self.registers as u32 - 1
+            });
+            sums[state] = vec![*register];
+        }
+    }
+
+    /// A state that nothing leads to, such as the start, reads one more register that holds zero.
+    fn add_outputs(&mut self, registers: impl Iterator<Item = Option<u32>>) {
+        self.outputs =
+            registers.map(|register| register.unwrap_or(self.registers as u32)).collect();
+    }
+
+    /// The registers that [`apply`](Self::apply) needs.
+    pub fn registers(&self) -> usize {
+        self.registers + 1
+    }
+
+    /// The summands read in one column.
+    pub fn additions(&self) -> usize {
+        self.banks.iter().map(|bank| bank.registers.len()).sum::<usize>() + self.outputs.len()
+    }
+
+    /// Carries `counts` across the column, in any number system.
+    #[inline(always)]
+    pub fn apply<W: Copy + Default>(
+        &self,
+        counts: &mut Vec<W>,
+        scratch: &mut Vec<W>,
+        add: impl Fn(W, W) -> W,
+    ) {
+        if scratch.len() < self.registers() {
+            scratch.resize(self.registers(), W::default());
+        }
+        let mut filled = counts.len();
+        scratch[..filled].copy_from_slice(counts);
+        for bank in &self.banks {
+            let (earlier, gates) = scratch.split_at_mut(filled);
+            for (gate, summands) in gates.iter_mut().zip(bank.registers.chunks_exact(bank.summands))
+            {
+                let mut sum = earlier[summands[0] as usize];
+                for &register in &summands[1..] {
+                    sum = add(sum, earlier[register as usize]);
+                }
+                *gate = sum;
+            }
+            filled += bank.registers.len() / bank.summands;
+        }
+        scratch[self.registers] = W::default();
+        counts.resize(self.outputs.len(), W::default());
+        for (count, &register) in counts.iter_mut().zip(&self.outputs) {
+            *count = scratch[register as usize];
+        }
+    }
+}

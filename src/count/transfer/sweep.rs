@@ -1,0 +1,108 @@
+//! The matrix replayed in words of fixed size: residues, and floating point for the growth.
+
+use super::matrix::Matrix;
+use crate::primes::Modular;
+use crate::{Options, Result};
+
+/// The primes that one sweep takes side by side: a cache line of them.
+pub(super) const LANES: usize = 8;
+
+/// Aligned, so that a count lies in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Lanes([i64; LANES]);
+
+/// The counts after some columns.
+struct Sweep<'a, W> {
+    matrix: &'a Matrix,
+    options: &'a Options,
+    columns: usize,
+    counts: Vec<W>,
+    scratch: Vec<W>,
+}
+
+impl<'a, W: Copy + Default> Sweep<'a, W> {
+    fn new(matrix: &'a Matrix, one: W, options: &'a Options) -> Self {
+        Self { matrix, options, columns: 0, counts: matrix.start(one), scratch: Vec::new() }
+    }
+
+    fn advance(&mut self, add: impl Fn(W, W) -> W) -> Result<()> {
+        let circuit = self.matrix.circuit(self.columns);
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || circuit.apply(&mut self.counts, &mut self.scratch, add),
+        );
+        self.columns += 1;
+        self.options.proceed()
+    }
+
+    fn count(&self) -> W {
+        self.matrix.read(self.columns, &self.counts)
+    }
+
+    /// The terms from n = 0 on.
+    fn terms(mut self, add: impl Fn(W, W) -> W + Copy) -> impl Iterator<Item = Result<W>> {
+        (0usize..).map(move |n| {
+            let columns = if n == 0 { 0 } else { self.matrix.step };
+            (0..columns).try_for_each(|_| self.advance(add))?;
+            Ok(self.count())
+        })
+    }
+}
+
+impl Matrix {
+    /// The terms from n = 0 on, modulo one number.
+    pub(super) fn residues<'a>(
+        &'a self,
+        ring: Modular,
+        options: &'a Options,
+    ) -> Result<impl Iterator<Item = Result<u64>>> {
+        self.reserve::<u64>(1, 1, options)?;
+        Ok(Sweep::new(self, 1, options).terms(move |a, b| ring.add(a, b)))
+    }
+
+    /// The first `length` terms modulo each of some primes below 2^63.
+    pub(super) fn residues_in_lanes(
+        &self,
+        primes: [u64; LANES],
+        length: usize,
+        options: &Options,
+    ) -> Result<Vec<Vec<u64>>> {
+        let primes = primes.map(u64::cast_signed);
+        let terms = Sweep::new(self, Lanes([1; LANES]), options).terms(
+            #[inline(always)]
+            move |Lanes(mut a), Lanes(b)| {
+                for lane in 0..LANES {
+                    let excess = a[lane].wrapping_sub(primes[lane]).wrapping_add(b[lane]);
+                    a[lane] = excess.wrapping_add(primes[lane] & (excess >> 63));
+                }
+                Lanes(a)
+            },
+        );
+        let terms: Vec<Lanes> = terms.take(length).collect::<Result<_>>()?;
+        let lane = |lane: usize| terms.iter().map(|term| term.0[lane].cast_unsigned()).collect();
+        Ok((0..LANES).map(lane).collect())
+    }
+
+    /// The binary logarithms of the terms from n = 0 on.
+    pub(super) fn logarithms<'a>(
+        &'a self,
+        options: &'a Options,
+    ) -> impl Iterator<Item = Result<f64>> {
+        const UNIT: f64 = (1u128 << 100) as f64;
+        let mut sweep = Sweep::new(self, 1.0f64, options);
+        let mut exponent = 0.0;
+        (0usize..).map(move |n| {
+            for _ in 0..n.min(1) * self.step {
+                sweep.advance(|a, b| a + b)?;
+                if sweep.counts.iter().any(|&count| count > UNIT) {
+                    // What has fallen this far behind no longer matters, and would slow the sums.
+                    let scaled = |count: f64| if count < 1e-200 { 0.0 } else { count / UNIT };
+                    sweep.counts.iter_mut().for_each(|count| *count = scaled(*count));
+                    exponent += 100.0;
+                }
+            }
+            Ok(exponent + sweep.count().log2())
+        })
+    }
+}

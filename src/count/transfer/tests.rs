@@ -1,0 +1,156 @@
+//! The matrix against a count that tries every set of edges.
+
+use super::*;
+use crate::count::question::{Kind, Place};
+use crate::{Cancel, Cell, Graph, Modulus, Wrap};
+
+fn terms(
+    family: &Family,
+    range: RangeInclusive<usize>,
+    question: &Question,
+    options: &Options,
+) -> Result<Vec<BigUint>> {
+    let mut terms = Vec::new();
+    run(family, range, question, options, &mut |_, term| {
+        terms.push(term);
+        Ok(())
+    })?;
+    Ok(terms)
+}
+
+fn by(method: Method) -> Options {
+    Options::default().method(method)
+}
+
+/// Hands `each` every directed simple path that begins with `path`.
+fn walk(graph: &Graph, path: &mut Vec<usize>, each: &mut impl FnMut(&[usize])) {
+    each(path);
+    for &next in graph.neighbours(path[path.len() - 1]) {
+        if !path.contains(&next) {
+            path.push(next);
+            walk(graph, path, each);
+            path.pop();
+        }
+    }
+}
+
+/// The covers of the vertices in the set `left` by the given cycles.
+fn covers(cycles: &[u32], left: u32) -> u64 {
+    let lowest = left & left.wrapping_neg();
+    let fitting = cycles.iter().filter(|&&cycle| cycle & lowest != 0 && cycle & !left == 0);
+    u64::from(left == 0) + fitting.map(|cycle| covers(cycles, left ^ cycle)).sum::<u64>()
+}
+
+fn count_naive(graph: &Graph, rows: usize, question: &Question) -> u64 {
+    let cells = graph.vertex_count();
+    let is_at =
+        |place, vertex| place == Some(Place::Cell(Cell { row: vertex % rows, col: vertex / rows }));
+    let (mut paths, mut cycles) = (0, Vec::new());
+    for first in 0..cells {
+        walk(graph, &mut vec![first], &mut |path| {
+            let last = path[path.len() - 1];
+            let has_ends = match (question.start, question.end) {
+                (None, None) => question.directed || first <= last,
+                (start, end) => {
+                    (start.is_none() || is_at(start, first)) && (end.is_none() || is_at(end, last))
+                }
+            };
+            paths += u64::from(path.len() == cells && has_ends);
+            let shortest = if question.directed && question.kind == Kind::Covers { 2 } else { 3 };
+            if path.len() >= shortest
+                && graph.adjacent(first, last)
+                && path.iter().all(|&vertex| vertex >= first)
+                && (question.directed || path[1] < last)
+            {
+                cycles.push(path.iter().fold(0u32, |set, vertex| set | 1 << vertex));
+            }
+        });
+    }
+    let of_length =
+        |length| cycles.iter().filter(|cycle| cycle.count_ones() as usize == length).count();
+    match question.kind {
+        Kind::Open => paths,
+        Kind::Closed => of_length(cells) as u64,
+        Kind::Cycles(length) => length.map_or(cycles.len(), of_length) as u64,
+        Kind::Covers => covers(&cycles, (1 << cells) - 1),
+    }
+}
+
+fn questions() -> Vec<Question> {
+    let at = |row, col| Some(Place::Cell(Cell { row, col }));
+    let kinds = [
+        Kind::Closed,
+        Kind::Open,
+        Kind::Covers,
+        Kind::Cycles(None),
+        Kind::Cycles(Some(4)),
+        Kind::Cycles(Some(7)),
+    ];
+    let plain = kinds.map(|kind| Question { kind, ..Question::default() });
+    let ends = [(at(0, 0), None), (None, at(1, 1)), (at(1, 0), at(0, 2))];
+    let with_ends = ends.map(|(start, end)| Question { start, end, ..Question::open() });
+    plain
+        .into_iter()
+        .chain(with_ends)
+        .flat_map(|question| [question.clone().directed(), question])
+        .collect()
+}
+
+#[test]
+fn every_question_agrees_with_trying_all_paths() {
+    let cylinder = Family { wrap: Wrap::Rows, ..Family::strip(3) };
+    for (family, last) in [(Family::strip(3), 7), (Family::strip(4), 4), (cylinder, 3)] {
+        let rows = family.rows.unwrap();
+        for question in questions() {
+            let naive =
+                |n| count_naive(&family.board(n).unwrap().graph().unwrap(), rows, &question).into();
+            let expected: Vec<BigUint> = (1..=last).map(naive).collect();
+            let found = terms(&family, 1..=last, &question, &by(Method::Sparse)).unwrap();
+            assert_eq!(found, expected, "{family:?} {question:?}");
+        }
+    }
+}
+
+#[test]
+fn limbs_agree_with_residues_across_many_planes() {
+    let (family, question) = (Family::strip(4), Question::open());
+    let exact = terms(&family, 1..=300, &question, &by(Method::Sparse)).unwrap();
+    assert!(exact[299].bits() > 500);
+    for modulus in [2, 1_000_000_007, (1 << 63) + 1, (1 << 64) - 1, 1 << 64] {
+        let options = by(Method::Sparse).modulus(Modulus::new(modulus).unwrap());
+        let reduced: Vec<_> = exact.iter().map(|term| term % modulus).collect();
+        assert_eq!(terms(&family, 1..=300, &question, &options).unwrap(), reduced, "{modulus}");
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_terms() {
+    let on = |threads| {
+        terms(
+            &Family::strip(5).step(2),
+            1..=130,
+            &Question::closed(),
+            &by(Method::Sparse).threads(threads),
+        )
+    };
+    let alone = on(1).unwrap();
+    assert_eq!(alone[3], 44202u32.into());
+    assert_eq!(alone, on(3).unwrap());
+}
+
+#[test]
+fn limits_and_cancellation_are_honoured() {
+    let closed = |rows, n, options: Options| {
+        terms(&Family::strip(rows), n..=n, &Question::closed(), &options)
+    };
+    assert!(matches!(closed(3, 100_000_000_000, by(Method::Auto)), Err(Error::Limit(_))));
+    assert!(matches!(closed(8, 8, by(Method::Auto)), Err(Error::Unsupported(_))));
+    assert!(matches!(
+        closed(5, 8, by(Method::Auto).memory(1 << 20)),
+        Err(Error::OutOfMemory { .. })
+    ));
+    let cancel = Cancel::default();
+    let switch = cancel.clone();
+    let options = by(Method::Sparse).cancel(cancel).on_progress(move |_| switch.cancel());
+    assert!(matches!(closed(3, 100, options), Err(Error::Cancelled)));
+}
