@@ -1,0 +1,94 @@
+//! The options that the commands on tours share.
+
+use crate::cli::Console;
+use crate::format::tour::{Format, Style, Writer};
+use crate::tour::{Deadline, Ground, Tour};
+use crate::{Error, Result};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// `--format`, `--output` and `--numbers`.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(in crate::cli) struct Show {
+    /// How to write a tour [default: by the output's name; else a grid for one tour and moves for many]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+    /// Write to this file; a name that ends in .svg, .tex or .json chooses the format
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Show the move numbers in a picture
+    #[arg(long)]
+    pub numbers: bool,
+}
+
+impl Show {
+    /// How to write tours on this ground, `usual` being the command's own default. Ask before a
+    /// long search, so that a mistake in the options does not waste it.
+    pub fn style(&self, ground: &Ground, usual: Format) -> Result<Style> {
+        let ending = self.output.as_ref().and_then(|name| name.extension()?.to_str());
+        let format = match (self.format, ending.map(str::to_ascii_lowercase).as_deref()) {
+            (Some(format), _) => format,
+            (_, Some("svg")) => Format::Svg,
+            (_, Some("tex" | "tikz")) => Format::Tikz,
+            (_, Some("json" | "jsonl")) => Format::Json,
+            (_, Some(ending @ ("png" | "pdf" | "jpg" | "jpeg" | "eps"))) => {
+                return Err(Error::Invalid(format!(
+                    "pictures are not written as .{ending}; write an .svg file and convert it, with rsvg-convert for example"
+                )));
+            }
+            _ => usual,
+        };
+        if self.format == Some(Format::Grid) && ground.board().is_none() {
+            return Err(Error::Invalid(
+                "--format grid needs a board; for a graph use --format moves".into(),
+            ));
+        }
+        if self.numbers && !format.is_picture() {
+            return Err(Error::Invalid(
+                "--numbers is for pictures; add --format svg or --format tikz".into(),
+            ));
+        }
+        Ok(Style { format, numbers: self.numbers, given: 0 })
+    }
+
+    /// Writes one tour.
+    pub fn one(&self, console: &Console, style: Style, tour: Tour) -> Result<()> {
+        self.many(console, style, |writer| writer.write(tour))
+    }
+
+    /// Writes the tours that `produce` hands to the writer.
+    pub fn many<'g, T>(
+        &self,
+        console: &Console,
+        style: Style,
+        produce: impl FnOnce(&mut Writer<'_, 'g>) -> Result<T>,
+    ) -> Result<T> {
+        console.output(self.output.as_deref(), |out| {
+            let mut writer = Writer::new(out, style);
+            let value = produce(&mut writer)?;
+            writer.finish()?;
+            Ok(value)
+        })
+    }
+}
+
+/// `--timeout`.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(in crate::cli) struct Timeout {
+    /// Give up the search after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+}
+
+impl Timeout {
+    /// Starts the clock.
+    pub fn deadline(&self, console: &Console) -> Deadline {
+        Deadline::new(self.timeout, console.cancel.clone())
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.ok_or_else(|| "give a number of seconds, such as 30 or 0.5".into())
+}

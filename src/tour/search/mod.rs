@@ -1,0 +1,227 @@
+//! The complete search: every tour of a graph that meets a demand, each set of edges once.
+//!
+//! It picks the vertex with the fewest choices and one free edge there, tries the tours with that
+//! edge and then those without. [`state`] draws the consequences of each decision. Memory is
+//! proportional to the graph, however many tours there are.
+
+mod state;
+
+use super::Deadline;
+use crate::{Graph, Result};
+use state::{Fate, State};
+
+/// What a tour must do, in terms of the graph's vertices. It also uses the graph's fixed edges.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Demand {
+    pub closed: bool,
+    /// The path that it begins with; a given start is a path of one vertex.
+    pub prefix: Vec<usize>,
+    /// Where an open tour ends.
+    pub end: Option<usize>,
+    /// Edges that it uses.
+    pub edges: Vec<(usize, usize)>,
+    /// A permutation of the vertices that maps its edges onto themselves.
+    pub symmetry: Option<Vec<usize>>,
+}
+
+/// How a stretch of searching ended.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Found(Vec<usize>),
+    /// There are no more tours.
+    Exhausted,
+    /// The allowance of branchings is spent.
+    Paused,
+}
+
+/// A branching whose second half, the tours without the edge, is still to come.
+struct Branch {
+    edge: usize,
+    mark: usize,
+    unfinished: usize,
+}
+
+/// A search that can be paused and resumed.
+pub(crate) struct Search<'d> {
+    demand: &'d Demand,
+    /// None if the demand is settled without a search: a contradiction, or a single vertex.
+    state: Option<State>,
+    lone_vertex: bool,
+    branches: Vec<Branch>,
+    /// Whether the state is worth going on from; if not, the search backs up first.
+    alive: bool,
+    /// The vertices below this one have their two edges.
+    unfinished: usize,
+    /// For each vertex, its successor in a tour whose edges are tried first.
+    guide: Vec<usize>,
+    /// Breaks ties between edges differently in each attempt.
+    salt: u64,
+}
+
+impl<'d> Search<'d> {
+    /// The vertex to branch at is the best of this many, so that a step's cost is bounded.
+    const WINDOW: usize = 400;
+
+    pub fn new(graph: &Graph, demand: &'d Demand) -> Self {
+        let same_ends = demand.end.is_some() && demand.end == demand.prefix.first().copied();
+        Self {
+            demand,
+            state: State::new(graph, demand).filter(|_| !same_ends),
+            lone_vertex: graph.vertex_count() == 1 && !demand.closed,
+            branches: Vec::new(),
+            alive: true,
+            unfinished: 0,
+            guide: Vec::new(),
+            salt: 0,
+        }
+    }
+
+    /// Makes the search begin at a known tour, so that it cannot get lost before its first result.
+    pub fn guided_by(mut self, tour: &[usize]) -> Self {
+        let apex = (!self.demand.closed).then_some(tour.len());
+        let cycle: Vec<usize> = tour.iter().copied().chain(apex).collect();
+        self.guide = vec![0; cycle.len()];
+        for (at, &vertex) in cycle.iter().enumerate() {
+            self.guide[vertex] = cycle[(at + 1) % cycle.len()];
+        }
+        self
+    }
+
+    /// Goes on to the next tour, through at most `allowance` branchings.
+    pub fn advance(&mut self, allowance: u64, deadline: &Deadline) -> Result<Step> {
+        if std::mem::take(&mut self.lone_vertex) {
+            return Ok(Step::Found(vec![0]));
+        }
+        let Some(mut state) = self.state.take() else { return Ok(Step::Exhausted) };
+        let step = self.explore(&mut state, allowance, deadline)?;
+        self.state = (step != Step::Exhausted).then_some(state);
+        Ok(step)
+    }
+
+    fn explore(&mut self, state: &mut State, allowance: u64, deadline: &Deadline) -> Result<Step> {
+        for spent in 0..allowance {
+            if spent % 1024 == 0 {
+                deadline.proceed()?;
+            }
+            while !self.alive {
+                let Some(branch) = self.branches.pop() else { return Ok(Step::Exhausted) };
+                state.undo(branch.mark);
+                self.unfinished = branch.unfinished;
+                self.alive = state.decide(branch.edge, Fate::Dropped);
+            }
+            let Some(edge) = self.choose(state) else {
+                self.alive = false;
+                return Ok(Step::Found(self.read(state)));
+            };
+            self.branches.push(Branch { edge, mark: state.mark(), unfinished: self.unfinished });
+            self.alive = state.decide(edge, Fate::Taken);
+        }
+        Ok(Step::Paused)
+    }
+
+    /// Starts afresh with other tie-breaks, and looks for one tour. A search that made a bad
+    /// choice early can take ages to notice, so many short attempts beat one long one.
+    pub fn attempt(&mut self, allowance: u64, deadline: &Deadline) -> Result<Step> {
+        if let (Some(state), Some(first)) = (&mut self.state, self.branches.first()) {
+            state.undo(first.mark);
+            (self.alive, self.unfinished) = (true, first.unfinished);
+            self.branches.clear();
+            self.salt += 1;
+        }
+        self.advance(allowance, deadline)
+    }
+
+    /// The edge to branch on, unless the tour is complete.
+    fn choose(&mut self, state: &State) -> Option<usize> {
+        self.unfinished = (self.unfinished..state.vertices()).find(|&v| state.choices(v) > 1)?;
+        let (mut vertex, mut fewest) = (self.unfinished, u64::MAX);
+        for candidate in (self.unfinished..state.vertices()).take(Self::WINDOW) {
+            let choices = state.choices(candidate);
+            if (2..fewest).contains(&choices) {
+                (vertex, fewest) = (candidate, choices);
+                if choices == 2 {
+                    break;
+                }
+            }
+        }
+        let follows = |u: usize, v: usize| self.guide.get(u) == Some(&v);
+        let rank = |&(other, edge): &(usize, usize)| {
+            let noise =
+                (edge as u64 + 1).wrapping_mul(self.salt.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+            let noise = (noise ^ noise >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 56;
+            let guided = follows(vertex, other) || follows(other, vertex);
+            (!guided, state.choices(other) * (128 + noise))
+        };
+        state.edges_at(vertex, Fate::Free).min_by_key(rank).map(|(_, edge)| edge)
+    }
+
+    fn read(&self, state: &State) -> Vec<usize> {
+        let neighbours = |vertex| {
+            let mut taken = state.edges_at(vertex, Fate::Taken).map(|(other, _)| other);
+            [(); 2].map(|()| taken.next().unwrap_or(vertex))
+        };
+        self.demand.trace(state.vertices(), neighbours)
+    }
+}
+
+impl Demand {
+    /// Writes a cycle through `vertices` vertices, the apex last among them, as the tour that
+    /// begins and ends as demanded. Where that leaves a choice, smaller vertices come first.
+    pub fn trace(&self, vertices: usize, neighbours: impl Fn(usize) -> [usize; 2]) -> Vec<usize> {
+        let (origin, wanted) = match self.closed {
+            true => (self.prefix.first().copied().unwrap_or(0), self.prefix.get(1)),
+            false => (vertices - 1, self.prefix.first()),
+        };
+        let [a, b] = neighbours(origin);
+        let smaller = if self.end == Some(a.min(b)) { a.max(b) } else { a.min(b) };
+        let (mut previous, mut current) = (origin, wanted.copied().unwrap_or(smaller));
+        let mut tour = Vec::with_capacity(vertices);
+        tour.extend(self.closed.then_some(origin));
+        for _ in 1..vertices {
+            tour.push(current);
+            let [a, b] = neighbours(current);
+            (previous, current) = (current, if a == previous { b } else { a });
+        }
+        tour
+    }
+}
+
+/// The branchings allowed to each attempt. They grow by a quarter without end, so the search is
+/// complete, and proving that there is no tour costs about five times one exhaustive search.
+pub(crate) fn allowances(graph: &Graph) -> impl Iterator<Item = u64> + use<> {
+    let first = 2 * graph.vertex_count() as u64 + 16;
+    std::iter::successors(Some(first), |&last| Some(last.saturating_add(last / 4)))
+}
+
+/// One tour that meets the demand, or none if there is none.
+pub(crate) fn first(
+    graph: &Graph,
+    demand: &Demand,
+    deadline: &Deadline,
+) -> Result<Option<Vec<usize>>> {
+    let mut search = Search::new(graph, demand);
+    for allowance in allowances(graph) {
+        match search.attempt(allowance, deadline)? {
+            Step::Found(tour) => return Ok(Some(tour)),
+            Step::Exhausted => break,
+            Step::Paused => {}
+        }
+    }
+    Ok(None)
+}
+
+/// An open tour from one vertex to another, or none if there is none.
+///
+/// # Errors
+/// [`Error::Limit`](crate::Error::Limit) if the deadline passes first.
+pub(crate) fn between(
+    graph: &Graph,
+    from: usize,
+    to: usize,
+    deadline: &Deadline,
+) -> Result<Option<Vec<usize>>> {
+    first(graph, &Demand { prefix: vec![from], end: Some(to), ..Demand::default() }, deadline)
+}
+
+#[cfg(test)]
+mod tests;

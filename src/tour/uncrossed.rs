@@ -1,0 +1,1 @@
+//! Longest paths that never cross themselves.
