@@ -1,0 +1,74 @@
+//! Drops states that cannot be completed, judged by their degrees alone.
+//!
+//! A tour is a cycle cover. So the degrees that a state still lacks must be what the later edges
+//! give the frontier in some partial cover, and a sweep for covers from the far end lists those.
+//! That sweep has no mates to tell apart, and so has far fewer states than the one it serves.
+
+use super::key::Key;
+use super::layer::{Account, Halt, Meter};
+use super::plan::{Goal, Plan, Step};
+use super::rules::Factors;
+use super::sweep::{States, Sweep};
+use crate::{Modulus, Options};
+
+/// A set of patterns as a Bloom filter. It may admit a stranger, which costs only time.
+pub(super) struct Filter<'m, K> {
+    words: Vec<u64>,
+    frontier: K,
+    _account: Account<'m>,
+}
+
+impl<'m, K: Key> Filter<'m, K> {
+    fn new(patterns: &States<K>, frontier: K, meter: &'m Meter) -> Result<Self, Halt> {
+        let (mut words, mut account, length) =
+            (Vec::new(), meter.account(), patterns.len() / 6 + 1);
+        account.hold(8 * length as u64)?;
+        account.reserve(&mut words, length)?;
+        words.resize(length, 0);
+        let mut filter = Self { words, frontier, _account: account };
+        for pattern in patterns.keys() {
+            let (word, bits) = filter.bits(pattern);
+            filter.words[word] |= bits;
+        }
+        Ok(filter)
+    }
+
+    #[inline(always)]
+    fn bits(&self, pattern: K) -> (usize, u64) {
+        let hash = pattern.and(self.frontier).mix().mix();
+        let word = (u128::from(hash) * self.words.len() as u128) >> 64;
+        (word as usize, (0..4).fold(0, |bits, part| bits | 1 << (hash >> (6 * part) & 63)))
+    }
+
+    /// False only if no cover completes a state that lacks these degrees.
+    #[inline(always)]
+    pub fn admits(&self, lacks: K) -> bool {
+        let (word, bits) = self.bits(lacks);
+        self.words[word] & bits == bits
+    }
+}
+
+/// The filters that apply after each stage. They are made from the last stage back, for as long
+/// as `worthwhile(stage, patterns)` holds and no readout is passed.
+pub(super) fn filters<'m, K: Key>(
+    plan: &Plan,
+    options: &Options,
+    meter: &'m Meter,
+    worthwhile: impl Fn(usize, usize) -> bool,
+) -> Result<Vec<Option<Filter<'m, K>>>, Halt> {
+    let mut filters: Vec<_> = plan.stages.iter().map(|_| None).collect();
+    let covers = Factors::<K>::new(Goal::Two);
+    // The counts are not used, and residues never need a second limb.
+    let mut sweep = Sweep::new(&covers, options, meter, Modulus::new(2).ok())?;
+    for (number, pair) in plan.stages.windows(2).enumerate().rev() {
+        let (stage, later) = (&pair[0], &pair[1]);
+        if stage.readout.is_some() || !worthwhile(number, sweep.states.len()) {
+            break;
+        }
+        let steps: Vec<_> =
+            plan.steps[later.steps.clone()].iter().rev().map(Step::backwards).collect();
+        sweep.stage(&steps, |_| true, stage.passive)?;
+        filters[number] = Some(Filter::new(&sweep.states, K::mask(stage.frontier), meter)?);
+    }
+    Ok(filters)
+}

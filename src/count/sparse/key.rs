@@ -1,0 +1,203 @@
+//! A state as a row of small fields, one for each slot of the frontier.
+//!
+//! The sweep takes the shortest key that has a field for every slot and can name every slot in a
+//! field: 8 bytes for 15 slots, 16 bytes for 25, and 64 bytes for the rest.
+
+use std::hash::Hash;
+
+/// A place on the frontier. It is used again once its vertex is finished.
+pub(super) type Slot = u8;
+
+/// A set of slots, one bit each.
+pub(super) type Slots = u64;
+
+/// The members of a set of bits, ascending.
+pub(super) fn members(mut set: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as u8);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+pub(super) trait Key: Copy + Ord + Hash + Send + Sync {
+    const FIELDS: usize;
+    /// The largest value of a field. No slot has this number.
+    const TOP: u8;
+    const ZERO: Self;
+    /// Each field holds its own number.
+    const IDENTITY: Self;
+
+    fn get(self, slot: Slot) -> u8;
+    fn with(self, slot: Slot, value: u8) -> Self;
+    fn and(self, mask: Self) -> Self;
+    /// In each field, 2 if it holds its own number, 0 if it holds `TOP`, and else 1.
+    fn lacks(self) -> Self;
+    /// A hash whose high and low bits are both well mixed.
+    fn mix(self) -> u64;
+
+    /// Whether there is room for these slots and for `extra` fields after them.
+    fn holds(slots: usize, extra: usize) -> bool {
+        slots <= usize::from(Self::TOP) && slots + extra <= Self::FIELDS
+    }
+
+    /// The same key with `value` in each of `slots`.
+    fn fill(self, slots: Slots, value: u8) -> Self {
+        members(slots).fold(self, |key, slot| key.with(slot, value))
+    }
+
+    /// The mask that keeps only `slots`.
+    fn mask(slots: Slots) -> Self {
+        Self::ZERO.fill(slots, Self::TOP)
+    }
+}
+
+/// Absorbs one word into a hash: the two halves of a wide product, folded together.
+#[inline(always)]
+fn absorb(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+macro_rules! packed_key {
+    ($word:ty, $bits:literal) => {
+        const _: () = {
+            const FIELDS: usize = <$word>::BITS as usize / $bits;
+            const TOP: $word = (1 << $bits) - 1;
+            const ONES: $word = (<$word>::MAX >> (<$word>::BITS % $bits)) / TOP;
+            /// For each number, the mask of the field with that number, and the key with that
+            /// number in every field. Looking them up is quicker than shifting two words.
+            static TABLE: [($word, $word); 1 << $bits] = {
+                let mut table = [(0, 0); 1 << $bits];
+                let mut number = 0;
+                while number < table.len() {
+                    let mask = if number < FIELDS { TOP << ($bits * number) } else { 0 };
+                    table[number] = (mask, ONES * number as $word);
+                    number += 1;
+                }
+                table
+            };
+
+            /// 1 in each field that is not 0.
+            #[inline(always)]
+            fn nonzero(key: $word) -> $word {
+                const LOW: $word = ONES * (TOP >> 1);
+                (((key & LOW).wrapping_add(LOW) | key) >> ($bits - 1)) & ONES
+            }
+
+            impl Key for $word {
+                const FIELDS: usize = FIELDS;
+                const TOP: u8 = TOP as u8;
+                const ZERO: Self = 0;
+                const IDENTITY: Self = {
+                    let (mut key, mut slot) = (0, 0);
+                    while slot < FIELDS {
+                        key |= (slot as $word) << ($bits * slot);
+                        slot += 1;
+                    }
+                    key
+                };
+
+                #[inline(always)]
+                fn get(self, slot: Slot) -> u8 {
+                    self.wrapping_shr($bits * u32::from(slot)) as u8 & Self::TOP
+                }
+
+                #[inline(always)]
+                fn with(self, slot: Slot, value: u8) -> Self {
+                    let (mask, _) = TABLE[usize::from(slot & Self::TOP)];
+                    let (_, everywhere) = TABLE[usize::from(value & Self::TOP)];
+                    self ^ ((self ^ everywhere) & mask)
+                }
+
+                #[inline(always)]
+                fn and(self, mask: Self) -> Self {
+                    self & mask
+                }
+
+                #[inline(always)]
+                fn lacks(self) -> Self {
+                    nonzero(!self) + (nonzero(self ^ Self::IDENTITY) ^ ONES)
+                }
+
+                #[inline(always)]
+                fn mix(self) -> u64 {
+                    let words = 0..<$word>::BITS / 64;
+                    words.fold(0, |hash, word| absorb(hash, (self >> (64 * word)) as u64))
+                }
+            }
+        };
+    };
+}
+
+packed_key!(u64, 4);
+packed_key!(u128, 5);
+
+/// A byte for each field.
+pub(super) type Wide = [u8; 64];
+
+impl Key for Wide {
+    const FIELDS: usize = 64;
+    const TOP: u8 = u8::MAX;
+    const ZERO: Self = [0; 64];
+    const IDENTITY: Self = {
+        let (mut key, mut slot) = ([0; 64], 0);
+        while slot < 64 {
+            key[slot] = slot as u8;
+            slot += 1;
+        }
+        key
+    };
+
+    fn get(self, slot: Slot) -> u8 {
+        self[usize::from(slot)]
+    }
+
+    fn with(mut self, slot: Slot, value: u8) -> Self {
+        self[usize::from(slot)] = value;
+        self
+    }
+
+    fn and(self, mask: Self) -> Self {
+        std::array::from_fn(|slot| self[slot] & mask[slot])
+    }
+
+    fn lacks(self) -> Self {
+        std::array::from_fn(|slot| {
+            u8::from(self[slot] != Self::TOP) + u8::from(self[slot] == slot as u8)
+        })
+    }
+
+    fn mix(self) -> u64 {
+        self.as_chunks().0.iter().fold(0, |hash, &word| absorb(hash, u64::from_le_bytes(word)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{Rng, SeedableRng};
+
+    fn behaves_as_an_array<K: Key>() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let slots = K::FIELDS.min(K::TOP.into()) as u8;
+        let (mut key, mut array) = (K::IDENTITY, Wide::IDENTITY);
+        for _ in 0..2000 {
+            let slot = random.random_range(0..slots);
+            let value = [slot, K::TOP, random.random_range(0..slots)][random.random_range(0..3)];
+            key = key.with(slot, value);
+            array[usize::from(slot)] = value;
+            for (slot, value) in (0..slots).zip(array) {
+                let lack = if value == slot { 2 } else { u8::from(value != K::TOP) };
+                assert_eq!((key.get(slot), key.lacks().get(slot)), (value, lack));
+            }
+        }
+    }
+
+    #[test]
+    fn every_key_behaves_as_an_array() {
+        behaves_as_an_array::<u64>();
+        behaves_as_an_array::<u128>();
+        behaves_as_an_array::<Wide>();
+    }
+}

@@ -1,0 +1,282 @@
+//! States with their counts, in plain arrays, and the budget that they are charged to.
+//!
+//! The counts of a layer all have the same number of 64-bit limbs. A sum that carries out of the
+//! last limb gives every count one more, so no count can overflow.
+
+use super::key::Key;
+use crate::Modulus;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use num_bigint::BigUint;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Why a sweep stopped early.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Halt {
+    /// It asked to hold this many bytes.
+    Full(u64),
+    Cancelled,
+}
+
+/// The bytes held by all threads together.
+pub(super) struct Meter {
+    pub budget: u64,
+    held: AtomicU64,
+    peak: AtomicU64,
+}
+
+impl Meter {
+    pub fn new(budget: u64) -> Self {
+        Self { budget, held: 0.into(), peak: 0.into() }
+    }
+
+    pub fn held(&self) -> u64 {
+        self.held.load(Relaxed)
+    }
+
+    pub fn peak(&self) -> u64 {
+        self.peak.load(Relaxed)
+    }
+
+    pub fn account(&self) -> Account<'_> {
+        Account { meter: self, bytes: 0 }
+    }
+}
+
+/// One holder's share of a [`Meter`], given back when it is dropped.
+pub(super) struct Account<'m> {
+    meter: &'m Meter,
+    bytes: u64,
+}
+
+impl Account<'_> {
+    /// Asks to hold `bytes` from now on, in place of what was held before.
+    pub fn hold(&mut self, bytes: u64) -> Result<(), Halt> {
+        if bytes == self.bytes {
+            return Ok(());
+        }
+        let bytes = bytes.min(1 << 56);
+        let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
+        let held = self.meter.held.fetch_add(change, Relaxed).wrapping_add(change);
+        if held > self.meter.budget {
+            return Err(Halt::Full(held));
+        }
+        self.meter.peak.fetch_max(held, Relaxed);
+        Ok(())
+    }
+
+    /// Makes room for `capacity` items in all, which the budget has already allowed.
+    pub fn reserve<T>(&self, items: &mut Vec<T>, capacity: usize) -> Result<(), Halt> {
+        let more = capacity.saturating_sub(items.len());
+        items.try_reserve_exact(more).map_err(|_| Halt::Full(self.meter.held()))
+    }
+}
+
+impl Drop for Account<'_> {
+    fn drop(&mut self) {
+        self.meter.held.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// A count as its limbs, lowest first.
+pub(super) type Limbs = [u64];
+
+pub(super) fn to_number(count: &Limbs) -> BigUint {
+    BigUint::new(count.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+}
+
+pub(super) struct Layer<'m, K> {
+    keys: Vec<K>,
+    words: Vec<u64>,
+    limbs: usize,
+    account: Account<'m>,
+}
+
+impl<'m, K: Key> Layer<'m, K> {
+    pub fn new(meter: &'m Meter) -> Self {
+        Self { keys: Vec::new(), words: Vec::new(), limbs: 1, account: meter.account() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (K, &Limbs)> {
+        self.keys.iter().copied().zip(self.words.chunks_exact(self.limbs))
+    }
+
+    /// Makes room for `capacity` states of `limbs` limbs.
+    #[cold]
+    fn enlarge(&mut self, capacity: usize, limbs: usize) -> Result<(), Halt> {
+        let (capacity, limbs) = (capacity.max(self.keys.capacity()), limbs.max(self.limbs));
+        self.account.hold((capacity * (size_of::<K>() + 8 * limbs)) as u64)?;
+        self.account.reserve(&mut self.keys, capacity)?;
+        self.account.reserve(&mut self.words, capacity * limbs)?;
+        let old = std::mem::replace(&mut self.limbs, limbs);
+        if limbs > old {
+            self.words.resize(self.len() * limbs, 0);
+            for state in (0..self.len()).rev() {
+                self.words.copy_within(state * old..(state + 1) * old, state * limbs);
+                self.words[state * limbs + old..(state + 1) * limbs].fill(0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a state at the end.
+    #[inline(always)]
+    pub fn push(&mut self, key: K, count: &Limbs) -> Result<(), Halt> {
+        let full = self.len() == self.keys.capacity();
+        if full || count.len() > self.limbs {
+            let more = if full { self.len() / 4 + 32 } else { 0 };
+            self.enlarge(self.len() + more, count.len())?;
+        }
+        self.keys.push(key);
+        match (self.limbs, count) {
+            (1, &[only]) => self.words.push(only),
+            (2, &[low, high]) => self.words.extend([low, high]),
+            _ => {
+                self.words.extend_from_slice(count);
+                self.words.resize(self.len() * self.limbs, 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds to the count of the state at `place`. Residues have one limb.
+    #[inline(always)]
+    fn add(&mut self, place: usize, count: &Limbs, modulus: Option<Modulus>) -> Result<(), Halt> {
+        if let Some(modulus) = modulus {
+            let sum = u128::from(self.words[place]) + u128::from(count[0]);
+            self.words[place] = sum.checked_sub(modulus.get()).unwrap_or(sum) as u64;
+            return Ok(());
+        }
+        if count.len() > self.limbs {
+            self.enlarge(0, count.len())?;
+        }
+        let limbs = self.limbs;
+        let mut carry = false;
+        match (&mut self.words[place * limbs..][..limbs], count) {
+            ([sum], &[only]) => (*sum, carry) = sum.overflowing_add(only),
+            (sum, _) => {
+                let (low, high) = sum.split_at_mut(count.len());
+                for (sum, &limb) in low.iter_mut().zip(count) {
+                    (*sum, carry) = sum.carrying_add(limb, carry);
+                }
+                for sum in high {
+                    (*sum, carry) = sum.carrying_add(0, carry);
+                }
+            }
+        }
+        if carry {
+            self.enlarge(0, limbs + 1)?;
+            self.words[place * (limbs + 1) + limbs] = 1;
+        }
+        Ok(())
+    }
+
+    /// Removes every copy of a state.
+    pub fn remove(&mut self, key: K) {
+        while let Some(place) = self.keys.iter().position(|&other| other == key) {
+            self.keys.swap_remove(place);
+            let last = self.len() * self.limbs;
+            self.words.copy_within(last.., place * self.limbs);
+            self.words.truncate(last);
+        }
+    }
+
+    pub fn try_clone(&self) -> Result<Self, Halt> {
+        let mut copy = Self::new(self.account.meter);
+        copy.enlarge(self.len(), self.limbs)?;
+        copy.keys.extend_from_slice(&self.keys);
+        copy.words.extend_from_slice(&self.words);
+        Ok(copy)
+    }
+
+    /// Empties it, and keeps its room.
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.words.clear();
+    }
+}
+
+/// Finds the states of a layer while it is being filled.
+pub(super) struct Index<'m> {
+    places: HashTable<u32>,
+    modulus: Option<Modulus>,
+    account: Account<'m>,
+}
+
+impl<'m> Index<'m> {
+    pub fn new(meter: &'m Meter, modulus: Option<Modulus>) -> Self {
+        Self { places: HashTable::new(), modulus, account: meter.account() }
+    }
+
+    /// Forgets all states, and expects about this many new ones.
+    pub fn reset(&mut self, expected: usize) -> Result<(), Halt> {
+        // Clearing takes time in proportion to the room, and spare room wastes the cache.
+        if (expected..=8 * expected + 256).contains(&self.places.capacity()) {
+            self.places.clear();
+            return Ok(());
+        }
+        self.places = HashTable::new();
+        self.enlarge::<u64>(&[], 2 * expected)
+    }
+
+    #[cold]
+    fn enlarge<K: Key>(&mut self, keys: &[K], more: usize) -> Result<(), Halt> {
+        // A bucket takes 5 bytes, an eighth of the buckets stay empty, and the old table lives
+        // until the new one is filled.
+        let new = 5 * ((keys.len() + more) * 8 / 7 + 8).next_power_of_two();
+        self.account.hold((self.places.allocation_size() + new) as u64)?;
+        let hash = |&place: &u32| keys[place as usize].mix();
+        if keys.len() + more >= 1 << 31 || self.places.try_reserve(more, hash).is_err() {
+            return Err(Halt::Full(self.account.meter.held()));
+        }
+        self.account.hold(self.places.allocation_size() as u64)
+    }
+
+    /// Adds `count` to a state of `layer`, which is made if it is new.
+    #[inline(always)]
+    pub fn add<K: Key>(&mut self, layer: &mut Layer<K>, key: K, count: &Limbs) -> Result<(), Halt> {
+        if self.places.len() == self.places.capacity() {
+            self.enlarge(&layer.keys, layer.len() + 1)?;
+        }
+        let keys = &layer.keys;
+        let (is_it, hash) =
+            (|&at: &u32| keys[at as usize] == key, |&at: &u32| keys[at as usize].mix());
+        match self.places.entry(key.mix(), is_it, hash) {
+            Entry::Occupied(place) => layer.add(*place.get() as usize, count, self.modulus),
+            Entry::Vacant(place) => {
+                place.insert(layer.len() as u32);
+                layer.push(key, count)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{Rng, SeedableRng};
+
+    #[test]
+    fn sums_carry_into_new_limbs() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2);
+        let meter = Meter::new(1 << 20);
+        let (mut layer, mut index) = (Layer::<u64>::new(&meter), Index::new(&meter, None));
+        let mut sums = vec![BigUint::ZERO; 40];
+        for round in 0..3000 {
+            let limbs = random.random_range(1..=1 + round / 500);
+            let count: Vec<u64> = (0..limbs).map(|_| !random.random_range(0..2u64)).collect();
+            let key = random.random_range(0..sums.len());
+            sums[key] += to_number(&count);
+            index.add(&mut layer, key as u64, &count).unwrap();
+        }
+        layer.remove(7);
+        assert_eq!(layer.len(), sums.len() - 1);
+        assert!(layer.iter().all(|(key, count)| to_number(count) == sums[key as usize]));
+        drop((layer, index));
+        assert_eq!(meter.held(), 0);
+    }
+}

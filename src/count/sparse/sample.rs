@@ -1,0 +1,103 @@
+//! Uniform tours, by walking back through the counts.
+//!
+//! A state's count is the sum of the counts of the ways into it. So a walk from the complete state
+//! that picks each way in proportion to its count ends at the start, and is equally likely to have
+//! followed any tour. Only the states between stages are kept; the steps within a stage are taken
+//! again, for the shards that a walk passes through.
+
+use super::key::Key;
+use super::layer::{Halt, Layer, Meter, to_number};
+use super::plan::{Choice, Step};
+use super::rules::Rules;
+use super::sweep::{States, Stepper};
+use crate::Options;
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+use rand::RngCore;
+use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeMap;
+
+/// A tour being drawn: the state that it has come back to, and its edges' places in the order.
+pub(super) struct Walk<K> {
+    pub state: K,
+    pub edges: Vec<usize>,
+}
+
+/// Takes each walk from the end of a stage to its start, where the states were `before`.
+pub(super) fn walk_back<R: Rules>(
+    (rules, options, meter): (&R, &Options, &Meter),
+    steps: &[Step],
+    before: &States<R::Key>,
+    walks: &mut [Walk<R::Key>],
+    random: &mut ChaCha8Rng,
+) -> Result<(), Halt> {
+    // The walks are grouped by their passive degrees, which the stage does not change.
+    let passive = |key| rules.pattern(key).and(before.passive);
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for walk in walks {
+        groups.entry(passive(walk.state)).or_default().push(walk);
+    }
+    let mut stepper = Stepper::new(rules, options, meter, None);
+    for (pattern, mut walks) in groups {
+        let mut layers = vec![Layer::new(meter)];
+        for (key, count) in before.shards[before.shard_of(pattern)].iter().flat_map(Layer::iter) {
+            if passive(key) == pattern {
+                layers[0].push(key, count)?;
+            }
+        }
+        for (done, step) in steps[..steps.len().saturating_sub(1)].iter().enumerate() {
+            let mut next = Layer::new(meter);
+            stepper.step(step, &layers[done..], &mut next)?;
+            layers.push(next);
+        }
+        for (step, layer) in steps.iter().zip(&layers).rev() {
+            step_back(rules, step, layer, &mut walks, random);
+        }
+    }
+    Ok(())
+}
+
+fn step_back<R: Rules>(
+    rules: &R,
+    step: &Step,
+    before: &Layer<R::Key>,
+    walks: &mut [&mut Walk<R::Key>],
+    random: &mut ChaCha8Rng,
+) {
+    let mut ways_into: HashMap<R::Key, Vec<(R::Key, Choice, BigUint)>> =
+        walks.iter().map(|walk| (walk.state, Vec::new())).collect();
+    for (key, count) in before.iter() {
+        rules.advance(step, key, |choice, next| {
+            if let Some(ways) = ways_into.get_mut(&next) {
+                ways.push((key, choice, to_number(count)));
+            }
+        });
+    }
+    for ways in ways_into.values_mut() {
+        // The order of a layer depends on the threads, and the tours must not.
+        ways.sort_unstable();
+        for way in 1..ways.len() {
+            ways[way].2 = &ways[way].2 + &ways[way - 1].2;
+        }
+    }
+    for walk in walks {
+        let ways = &ways_into[&walk.state];
+        let (.., total) = ways.last().expect("a walk only visits states that were reached");
+        let ticket = if ways.len() == 1 { BigUint::ZERO } else { below(total, random) };
+        let (state, choice, _) = ways[ways.partition_point(|(.., sum)| *sum <= ticket)];
+        walk.state = state;
+        walk.edges.extend(super::key::members(choice.into()).map(|e| step.first + usize::from(e)));
+    }
+}
+
+/// A uniform number below a positive bound, by rejection.
+fn below(bound: &BigUint, random: &mut ChaCha8Rng) -> BigUint {
+    let digits = bound.bits().div_ceil(32);
+    loop {
+        let number = BigUint::new((0..digits).map(|_| random.next_u32()).collect());
+        let number = number >> (32 * digits - bound.bits());
+        if number < *bound {
+            return number;
+        }
+    }
+}
