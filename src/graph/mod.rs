@@ -1,5 +1,6 @@
 //! Simple undirected graphs.
 
+mod facts;
 mod named;
 
 use crate::{Error, Result};

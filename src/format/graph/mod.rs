@@ -8,12 +8,15 @@ mod detect;
 mod dimacs;
 mod draft;
 mod edge_list;
+mod export;
 mod graph6;
 mod line;
 mod rows;
 #[cfg(test)]
 mod tests;
 mod tsplib;
+
+pub(crate) use export::Export;
 
 use super::text::{self, excerpt};
 use crate::{Error, Graph, Result};

@@ -1,0 +1,145 @@
+//! Writes a graph for other programs.
+
+use super::MAX_BYTES;
+use super::graph6::{matrix_bytes, vertex_bits};
+use crate::format::units::bytes;
+use crate::{Cell, Error, Graph, Result};
+use std::io::{self, Write};
+
+/// A format that `--export` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Export {
+    /// One line for nauty; vertices count from 0
+    Graph6,
+    /// The same, but shorter for large sparse graphs
+    Sparse6,
+    /// "p edge" and "e" lines; vertices count from 1
+    Dimacs,
+    /// For Graphviz, with the names of the cells or vertices
+    Dot,
+    /// Two vertices on each line, counted from 0
+    Edges,
+}
+
+impl Export {
+    /// Whether one file can hold several graphs.
+    pub fn takes_many(self) -> bool {
+        matches!(self, Self::Graph6 | Self::Sparse6 | Self::Dot)
+    }
+
+    /// Writes a graph; `cells` are its vertices if it is a board's.
+    pub fn write(self, graph: &Graph, cells: Option<&[Cell]>, out: &mut dyn Write) -> Result<()> {
+        let size = matrix_bytes(graph.vertex_count());
+        let written = match self {
+            Self::Graph6 if size > MAX_BYTES => {
+                return Err(Error::Limit(format!(
+                    "as graph6 this graph takes {}, beyond the limit of {}; use --export sparse6",
+                    bytes(size),
+                    bytes(MAX_BYTES)
+                )));
+            }
+            Self::Graph6 => out.write_all(&graph6(graph)),
+            Self::Sparse6 => out.write_all(&sparse6(graph)),
+            Self::Dimacs => dimacs(graph, out),
+            Self::Dot => dot(graph, cells, out),
+            Self::Edges => graph.edges().try_for_each(|(u, v)| writeln!(out, "{u} {v}")),
+        };
+        written.map_err(Error::io("cannot write the graph"))
+    }
+}
+
+/// A line of graph6 or sparse6 in the making.
+struct Sixes {
+    bytes: Vec<u8>,
+    /// The bits of the last byte that are still free.
+    free: usize,
+}
+
+impl Sixes {
+    /// Begins a line with the number of vertices.
+    fn new(start: &str, vertices: usize) -> Self {
+        let (escape, bits) = match vertices {
+            ..=62 => ("", 6),
+            63..=258_047 => ("~", 18),
+            _ => ("~~", 36),
+        };
+        let mut line = Self { bytes: [start, escape].concat().into_bytes(), free: 0 };
+        line.push(vertices as u64, bits);
+        line
+    }
+
+    /// Appends the low bits of a number, high bit first.
+    fn push(&mut self, number: u64, bits: usize) {
+        for bit in (0..bits).rev() {
+            if self.free == 0 {
+                self.bytes.push(63);
+                self.free = 6;
+            }
+            self.free -= 1;
+            let last = self.bytes.len() - 1;
+            self.bytes[last] += ((number >> bit & 1) as u8) << self.free;
+        }
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        self.bytes.push(b'\n');
+        self.bytes
+    }
+}
+
+fn graph6(graph: &Graph) -> Vec<u8> {
+    let mut line = Sixes::new("", graph.vertex_count());
+    let start = line.bytes.len();
+    line.bytes.resize(start + matrix_bytes(graph.vertex_count()) as usize, 63);
+    for index in graph.edges().map(|(u, v)| v * (v - 1) / 2 + u) {
+        line.bytes[start + index / 6] += 32 >> (index % 6);
+    }
+    line.finish()
+}
+
+fn sparse6(graph: &Graph) -> Vec<u8> {
+    let (n, k) = (graph.vertex_count(), vertex_bits(graph.vertex_count()));
+    let mut line = Sixes::new(":", n);
+    let mut pair = |advance: bool, x: usize| line.push(u64::from(advance) << k | x as u64, k + 1);
+    let mut current = 0;
+    for v in 0..n {
+        for &u in graph.neighbours(v).iter().take_while(|&&u| u < v) {
+            if v > current + 1 {
+                pair(true, v);
+            }
+            pair(v == current + 1, u);
+            current = v;
+        }
+    }
+    // Padding is ones, unless they would read as a loop at the last vertex.
+    if n == 1 << k && current + 2 == n && line.free > k {
+        line.push(0, 1);
+    }
+    line.push(u64::MAX, line.free);
+    line.finish()
+}
+
+fn dimacs(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "p edge {} {}", graph.vertex_count(), graph.edge_count())?;
+    graph.edges().try_for_each(|(u, v)| writeln!(out, "e {} {}", u + 1, v + 1))
+}
+
+/// A cell carries its position, so `neato` draws a board as a board.
+fn dot(graph: &Graph, cells: Option<&[Cell]>, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "graph {{")?;
+    for v in 0..graph.vertex_count() {
+        match cells.map(|cells| cells[v]) {
+            Some(cell) => {
+                let (x, y) = (cell.col(), -(cell.row() as i64));
+                writeln!(out, "  {v} [label=\"{cell}\", pos=\"{x},{y}!\"];")?;
+            }
+            None => {
+                let label = graph.label(v).replace(char::is_control, " ");
+                let label = label.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+                writeln!(out, "  {v} [label=\"{label}\"];")?;
+            }
+        }
+    }
+    graph.edges().try_for_each(|(u, v)| writeln!(out, "  {u} -- {v};"))?;
+    writeln!(out, "}}")
+}

@@ -1,1 +1,0 @@
-//! Longest paths that never cross themselves.
