@@ -64,7 +64,7 @@ fn pose(cells: usize, mut edges: Vec<Edge>, ends: &[usize], question: &Question)
 
 /// A board's cells in the order of a sweep, and its moves as edges between their numbers.
 pub(super) struct Layout<'a> {
-    pub board: &'a Board,
+    board: &'a Board,
     /// Whether the sweep's columns are the board's rows.
     transposed: bool,
     pub cells: Vec<Cell>,
@@ -81,7 +81,8 @@ impl<'a> Layout<'a> {
             return Self::new(board, board.rows() > board.cols());
         }
         let (upright, transposed) = (Self::new(board, false)?, Self::new(board, true)?);
-        Ok(if transposed.frontiers() < upright.frontiers() { transposed } else { upright })
+        let cost = |layout: &Self| frontiers(layout.cells.len(), &layout.edges);
+        Ok(if cost(&transposed) < cost(&upright) { transposed } else { upright })
     }
 
     pub fn new(board: &'a Board, transposed: bool) -> Result<Self> {
@@ -123,22 +124,6 @@ impl<'a> Layout<'a> {
         question.ends().filter_map(|place| place.on(self.board)).map(|c| self.vertex(c)).collect()
     }
 
-    /// The size of the frontier after each cell, largest first.
-    fn frontiers(&self) -> Vec<usize> {
-        let mut touched = vec![false; self.cells.len()];
-        let mut edges = self.edges.iter().peekable();
-        let (mut size, mut sizes) = (0, Vec::new());
-        for u in 0..self.cells.len() {
-            size -= usize::from(touched[u]);
-            while let Some(edge) = edges.next_if(|edge| edge.u == u) {
-                size += usize::from(!std::mem::replace(&mut touched[edge.v], true));
-            }
-            sizes.push(size);
-        }
-        sizes.sort_unstable_by(|a, b| b.cmp(a));
-        sizes
-    }
-
     /// The problem on the whole board, leaving aside `distinct` and `symmetry`.
     pub fn lower(self, question: &Question) -> Lowered {
         let ends = self.ends(question);
@@ -146,4 +131,20 @@ impl<'a> Layout<'a> {
         lowered.problem.columns = self.columns;
         Lowered { cells: self.cells, ..lowered }
     }
+}
+
+/// The size of the frontier after each vertex, largest first. The edges are in ascending order.
+pub(super) fn frontiers(vertices: usize, edges: &[Edge]) -> Vec<usize> {
+    let mut touched = vec![false; vertices];
+    let mut edges = edges.iter().peekable();
+    let (mut size, mut sizes) = (0, Vec::new());
+    for u in 0..vertices {
+        size -= usize::from(touched[u]);
+        while let Some(edge) = edges.next_if(|edge| edge.u == u) {
+            size += usize::from(!std::mem::replace(&mut touched[edge.v], true));
+        }
+        sizes.push(size);
+    }
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes
 }

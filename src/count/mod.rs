@@ -1,16 +1,29 @@
 //! Counting: the question, the choice of method, limits and progress.
+//!
+//! A question on one subject becomes a `plan`: a weighted sum of `task`s, with one task unless
+//! symmetry comes into it (`burnside`, `fold`). A task is `lower`ed to a `problem`, which is all
+//! that the methods see, and `choice` says which of them runs.
 
+mod argument;
 mod backtrack;
 mod bitmask;
+mod burnside;
+mod choice;
 pub(crate) mod dense;
+mod double_check;
+mod fold;
+mod job;
 pub(crate) mod lower;
 pub(crate) mod machine;
 mod options;
+mod plan;
 pub(crate) mod problem;
 pub(crate) mod question;
 mod report;
 pub(crate) mod sparse;
 mod subject;
+mod task;
+pub(crate) mod terms;
 pub(crate) mod transfer;
 
 pub use options::{Cancel, Method, Modulus, Options, Progress};
@@ -18,40 +31,52 @@ pub use question::Question;
 pub use report::{Count, Estimate, Report};
 pub use subject::{Family, Subject};
 
-use crate::{Error, Result};
+use crate::Result;
 use num_bigint::BigUint;
+use plan::Plan;
 use std::ops::RangeInclusive;
-
-type Run = fn(&problem::Problem, &Options, problem::Emit) -> Result<Report>;
-
-fn choose(problem: &problem::Problem, options: &Options) -> Result<(Estimate, Run)> {
-    type Guess = fn(&problem::Problem, &Options) -> Result<Estimate>;
-    let methods: [(Method, Guess, Run); 4] = [
-        (Method::Dense, dense::estimate, dense::run),
-        (Method::Sparse, sparse::estimate, sparse::run),
-        (Method::Bitmask, bitmask::estimate, bitmask::run),
-        (Method::Backtrack, backtrack::estimate, backtrack::run),
-    ];
-    let allowed = methods.into_iter().filter(|m| [m.0, Method::Auto].contains(&options.method));
-    let offers = allowed.filter_map(|(_, guess, run)| Some((guess(problem, options).ok()?, run)));
-    offers
-        .min_by(|(a, _), (b, _)| b.fits.cmp(&a.fits).then(a.seconds.total_cmp(&b.seconds)))
-        .ok_or_else(|| Error::Unsupported("no method answers this question".into()))
-}
+use terms::Terms;
 
 /// Counts on one board or graph.
+///
+/// ```
+/// use tourcount::{Board, Graph, Options, Question, count};
+///
+/// let options = Options::default();
+/// let tours = count(Board::new(6, 6)?, &Question::closed(), &options)?;
+/// assert_eq!(tours.value, 9862u32.into());
+/// let paths = count(Graph::petersen(), &Question::open(), &options)?;
+/// assert_eq!(paths.value, 120u32.into());
+/// # Ok::<(), tourcount::Error>(())
+/// ```
+///
+/// # Errors
+/// If the question has no meaning on this subject, the method does not answer it, it is beyond
+/// the memory allowed or another limit, a double check fails, or the count is cancelled.
 pub fn count(subject: impl Into<Subject>, question: &Question, options: &Options) -> Result<Count> {
-    let lowered = lower::problem(&subject.into(), question)?;
-    let mut value = BigUint::ZERO;
-    let report =
-        choose(&lowered.problem, options)?.1(&lowered.problem, options, &mut |_, count| {
-            value = options.reduce(count * lowered.directions);
-            Ok(())
-        })?;
-    Ok(Count { value, report })
+    Plan::new(&subject.into(), question, options)?.run()
 }
 
 /// Counts on each board of a family, and hands `each` the terms in order as they become certain.
+///
+/// Where the boards are nested, one sweep gives all the terms. A board that lacks the question's
+/// start or end cell counts 0.
+///
+/// ```
+/// use tourcount::{Family, Options, Question, table};
+///
+/// let mut terms = Vec::new();
+/// table(&Family::strip(3).step(2), 4..=7, &Question::closed(), &Options::default(), |n, count| {
+///     terms.push(format!("{n} {count}"));
+///     Ok(())
+/// })?;
+/// assert_eq!(terms, ["4 0", "5 16", "6 176", "7 1536"]);
+/// # Ok::<(), tourcount::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`count`], or whatever `each` returns. A table whose last terms are beyond a limit is
+/// refused before the first is counted.
 pub fn table(
     family: &Family,
     terms: RangeInclusive<usize>,
@@ -59,30 +84,39 @@ pub fn table(
     options: &Options,
     mut each: impl FnMut(usize, BigUint) -> Result<()>,
 ) -> Result<Report> {
-    let mut report = Report::default();
-    for n in terms {
-        let term = count(family.board(n)?, question, options)?;
-        each(n, term.value)?;
-        report = term.report;
-    }
-    Ok(report)
+    Terms::new(family, terms, question, options)?.run(&mut |n, value, _| each(n, value))
 }
 
-/// What [`count`] would cost.
+/// What [`count`] would cost. A count that does not fit in memory has an estimate too.
+///
+/// ```
+/// use tourcount::{Board, Options, Question, estimate};
+///
+/// let cost = estimate(Board::new(12, 12)?, &Question::closed(), &Options::default())?;
+/// assert!(!cost.fits);
+/// # Ok::<(), tourcount::Error>(())
+/// ```
+///
+/// # Errors
+/// If the question has no meaning on this subject, the method does not answer it, or the subject
+/// is beyond a limit on size.
 pub fn estimate(
     subject: impl Into<Subject>,
     question: &Question,
     options: &Options,
 ) -> Result<Estimate> {
-    Ok(choose(&lower::problem(&subject.into(), question)?.problem, options)?.0)
+    Ok(Plan::new(&subject.into(), question, options)?.estimate())
 }
 
 /// What [`table`] would cost.
+///
+/// # Errors
+/// As for [`estimate`].
 pub fn estimate_table(
     family: &Family,
     terms: RangeInclusive<usize>,
     question: &Question,
     options: &Options,
 ) -> Result<Estimate> {
-    estimate(family.board(*terms.end())?, question, options)
+    Terms::new(family, terms, question, options)?.estimate()
 }

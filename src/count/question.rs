@@ -148,6 +148,11 @@ impl Question {
         self.distinct || self.symmetry.is_some()
     }
 
+    /// The same question with its ends left open.
+    pub(crate) fn without_ends(&self) -> Self {
+        Self { start: None, end: None, ..self.clone() }
+    }
+
     /// Refuses, by name, a question that has no meaning on this subject.
     pub(crate) fn check(&self, subject: &Subject) -> Result<()> {
         if let Some(why) = self.contradiction().or_else(|| self.misfit(subject)) {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The method that would run.
+    /// The method that would run, or `Auto` if a short argument settles the count.
     pub method: Method,
     /// How many times it would sweep the board.
     pub passes: usize,
@@ -23,11 +23,27 @@ pub struct Estimate {
     pub fits: bool,
 }
 
+impl Estimate {
+    /// The cost of counts that run one after another.
+    pub(crate) fn total(parts: impl IntoIterator<Item = Self>) -> Self {
+        parts.into_iter().fold(Self { fits: true, ..Self::default() }, |sum, part| Self {
+            method: if part.seconds >= sum.seconds { part.method } else { sum.method },
+            passes: sum.passes + part.passes,
+            states: sum.states.max(part.states),
+            memory_bytes: sum.memory_bytes.max(part.memory_bytes),
+            disk_bytes: sum.disk_bytes.max(part.disk_bytes),
+            seconds: sum.seconds + part.seconds,
+            fits: sum.fits && part.fits,
+        })
+    }
+}
+
 /// How a count was obtained.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// The method that ran.
+    /// The method that ran, or `Auto` if a short argument settled the count. Of several, it is the
+    /// one that took longest.
     pub method: Method,
     /// How many times it swept the board.
     pub passes: usize,
@@ -45,6 +61,28 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
+impl Report {
+    /// Adds in a count that ran after this one. A remark that both make is kept once.
+    pub(crate) fn absorb(&mut self, later: Self) {
+        let longer = later.seconds >= self.seconds && later.method != Method::Auto;
+        if longer || self.method == Method::Auto {
+            self.method = later.method;
+        }
+        self.passes += later.passes;
+        self.states = self.states.max(later.states);
+        self.additions = self.additions.saturating_add(later.additions);
+        self.memory_bytes = self.memory_bytes.max(later.memory_bytes);
+        self.seconds += later.seconds;
+        for (kept, remarks) in [(&mut self.checks, later.checks), (&mut self.notes, later.notes)] {
+            for remark in remarks {
+                if !kept.contains(&remark) {
+                    kept.push(remark);
+                }
+            }
+        }
+    }
+}
+
 /// A count and its provenance.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -53,4 +91,11 @@ pub struct Count {
     pub value: BigUint,
     /// How it was obtained.
     pub report: Report,
+}
+
+/// The number in decimal.
+impl std::fmt::Display for Count {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.value.fmt(f)
+    }
 }

@@ -58,7 +58,8 @@ impl How {
             report.checks.iter().for_each(|check| console.note(check));
         }
         if self.stats {
-            let Report { method, passes, states, additions, .. } = report;
+            let Report { passes, states, additions, .. } = report;
+            let method = report.method.as_used();
             let (memory, time) = (bytes(report.memory_bytes), duration(report.seconds));
             console.say(format_args!(
                 "method: {method}, passes: {passes}, states: {states}, additions: {additions}, \

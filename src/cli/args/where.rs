@@ -58,16 +58,21 @@ pub(in crate::cli) struct Where {
 impl Where {
     /// The one board or graph; a file of several graphs is refused.
     pub fn subject(&self, console: &Console) -> Result<Subject> {
-        <[Subject; 1]>::try_from(self.subjects(console)?).map(|[one]| one).map_err(|all| {
-            Error::Invalid(format!("the file holds {} graphs; give this command one", all.len()))
+        let mut subjects = self.subjects(console)?;
+        let size = subjects.len();
+        subjects.next().filter(|_| size == 1).ok_or_else(|| {
+            Error::Invalid(format!("the file holds {size} graphs; give this command one"))
         })
     }
 
-    /// The board, or every graph of the file.
-    pub fn subjects(&self, console: &Console) -> Result<Vec<Subject>> {
+    /// The board, or every graph of the file, each built when it is asked for.
+    pub fn subjects(
+        &self,
+        console: &Console,
+    ) -> Result<Box<dyn ExactSizeIterator<Item = Subject>>> {
         if let Some(spec) = &self.graph {
-            let graphs = graph::load(spec, self.graph_format, &mut |note| console.note(note))?;
-            return Ok(graphs.into_iter().map(Subject::Graph).collect());
+            let graphs = graph::stream(spec, self.graph_format, &mut |note| console.note(note))?;
+            return Ok(Box::new(graphs.map(Subject::Graph)));
         }
         let invalid = |why: &str| Err(Error::Invalid(why.into()));
         let board = match (&self.board, &self.shape) {
@@ -76,7 +81,7 @@ impl Where {
             (None, Some(file)) => read_shape(file),
             (None, None) => invalid("name a board such as 8x8, or give --shape FILE or --graph G"),
         };
-        Ok(vec![self.moves.on_board(board?).into()])
+        Ok(Box::new(std::iter::once(self.moves.on_board(board?).into())))
     }
 }
 

@@ -1,13 +1,59 @@
 //! The commands that count.
 
-use super::{Console, Status};
-use crate::Result;
+mod count;
+mod estimate;
+mod span;
+mod table;
+
+use super::console::unwritten;
+use super::{Cli, Console, Status};
+use crate::{Options, Question, Result};
+use clap::CommandFactory;
+use serde_json::{Value, json};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Count the tours of a board or graph
+    Count(count::Args),
+    /// Count on boards of growing length, from one sweep
+    Table(table::Args),
+    /// Say what a count or a table would cost
+    Estimate(estimate::Args),
+    /// Print a script that completes commands in a shell
+    #[command(display_order = 100)]
+    Completions { shell: clap_complete::Shell },
+}
 
 impl Command {
-    pub fn run(self, _console: &Console) -> Result<Status> {
-        match self {}
+    pub fn run(self, console: &Console) -> Result<Status> {
+        match self {
+            Self::Count(args) => args.run(console),
+            Self::Table(args) => args.run(console),
+            Self::Estimate(args) => args.run(console),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "tourcount", &mut script);
+                console.output(None, |out| out.write_all(&script).map_err(unwritten))
+            }
+        }?;
+        Ok(Status::Done)
     }
+}
+
+/// How one result is printed.
+#[derive(clap::ValueEnum, Clone, Copy, Default)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// A JSON object with what was asked, and of which version, added.
+fn with_question(mut object: Value, question: &Question, options: &Options) -> Value {
+    object["question"] = json!(question.to_string());
+    if let Some(modulus) = options.modulus {
+        object["modulus"] = json!(modulus.get().to_string());
+    }
+    object["version"] = json!(env!("CARGO_PKG_VERSION"));
+    object
 }

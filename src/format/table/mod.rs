@@ -1,3 +1,6 @@
-//! Tables of counts, as text.
+//! Tables of counts: one sequence term by term, a grid of widths, or a plot.
 
 pub(crate) mod bfile;
+pub(crate) mod data_line;
+pub(crate) mod plot;
+pub(crate) mod sheet;

@@ -1,0 +1,103 @@
+//! `tourcount estimate`.
+
+use super::span::Span;
+use super::{Format, with_question};
+use crate::cli::Console;
+use crate::cli::args::{How, What, Where};
+use crate::cli::console::unwritten;
+use crate::format::units::{bytes, duration};
+use crate::{Error, Estimate, Options, Question, Result, estimate, estimate_table};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(mut_arg("board", |arg| arg.help("A board such as 9x10, or with --to a table's rows")))]
+#[command(after_help = "Examples:
+  tourcount estimate 9x10
+  tourcount estimate 9 --to 14")]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    span: Span,
+    /// How to print the estimate
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    what: What,
+    #[command(flatten)]
+    how: How,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<()> {
+        let (place, options) = (&self.place, self.how.options(console)?);
+        console.output(self.output.as_deref(), |out| {
+            let mut print = |name: String, question: &Question, cost: Estimate| {
+                let text = self.describe(&name, question, &cost, &options);
+                writeln!(out, "{text}").map_err(unwritten)
+            };
+            if !self.span.is_given() {
+                return place.subjects(console)?.try_for_each(|subject| {
+                    let question = self.what.question(&subject)?;
+                    print(subject.to_string(), &question, estimate(subject, &question, &options)?)
+                });
+            }
+            if place.shape.is_some() || place.graph.is_some() {
+                let why = "--shape and --graph do not go with a table's --to, --from or --step";
+                return Err(Error::Invalid(why.into()));
+            }
+            let terms = self.span.terms()?;
+            for family in self.span.families(place.board.as_deref(), &place.moves)? {
+                let question = self.what.question_for(&family)?;
+                let cost = estimate_table(&family, terms.clone(), &question, &options)?;
+                print(
+                    format!("{family}, n = {} to {}", terms.start(), terms.end()),
+                    &question,
+                    cost,
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    fn describe(
+        &self,
+        name: &str,
+        question: &Question,
+        cost: &Estimate,
+        options: &Options,
+    ) -> String {
+        let (method, budget) = (cost.method.as_used(), options.memory_budget());
+        match self.format {
+            Format::Text => [
+                format!("{question} on {name}"),
+                format!("method: {method}"),
+                format!("passes: {}", cost.passes),
+                format!("memory: {} of {} available", bytes(cost.memory_bytes), bytes(budget)),
+                format!("disk:   {}", bytes(cost.disk_bytes)),
+                format!("time:   about {}", duration(cost.seconds)),
+                format!("fits:   {}", if cost.fits { "yes" } else { "no" }),
+            ]
+            .join("\n"),
+            Format::Json => {
+                // JSON has no infinity.
+                let object = json!({
+                    "method": method,
+                    "memory_bytes": cost.memory_bytes,
+                    "seconds": cost.seconds.min(f64::MAX),
+                    "fits": cost.fits,
+                    "passes": cost.passes,
+                    "states": cost.states.min(f64::MAX),
+                    "disk_bytes": cost.disk_bytes,
+                    "available_bytes": budget,
+                    "subject": name,
+                });
+                with_question(object, question, options).to_string()
+            }
+        }
+    }
+}

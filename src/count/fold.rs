@@ -1,0 +1,252 @@
+//! The tours that a group of symmetries fixes, as tours of the folded board.
+//!
+//! The folded board has a vertex for each orbit of cells and an edge for each orbit of moves. The
+//! group acts on a tour that it fixes as it might on a polygon, which leaves three cases.
+//!
+//! - It *turns* a closed tour. Then it is cyclic, and the tour folds to a cycle. That cycle
+//!   unfolds to one tour, not several, if a lap of it ends at the image of its start under a
+//!   generator. In a group of order 2 or 4, that means an odd number of odd edges.
+//! - Some element *reflects* a closed tour, which then folds to a path between two *mirrors*. A
+//!   mirror is a cell that an element fixes, or a move that an element reverses. The path unfolds
+//!   to one tour if those two elements generate the group.
+//! - It reverses an open tour, which folds to a path from one of its ends to a mirror.
+//!
+//! Mirrors and ends become edges to the apex. Only the first case keeps a tour's direction.
+//!
+//! Example: on a ring of six cells the half turn folds the ring to a triangle with one odd edge.
+
+use super::lower::{Layout, Lowered, frontiers};
+use super::problem::{Edge, Problem, Structure};
+use super::question::Kind;
+use crate::board::CellMap;
+use crate::{Board, Question, Result};
+
+/// Problems whose counts add up to the number of tours that every map of the group fixes.
+pub(super) fn fixed_by(
+    board: &Board,
+    maps: &[CellMap],
+    question: &Question,
+) -> Result<Vec<Lowered>> {
+    let upright = Layout::new(board, false)?;
+    let group = Group::new(&upright, maps);
+    if group.order() == 1 {
+        return Ok(vec![Layout::narrowest(board)?.lower(question)]);
+    }
+    let transposed = Layout::new(board, true)?;
+    let folds = [Fold::new(&upright, group), Fold::new(&transposed, Group::new(&transposed, maps))];
+    let narrowest = folds.into_iter().flatten().min_by_key(|f| frontiers(f.orbits(), &f.links));
+    let problems = match narrowest {
+        Some(fold) if question.kind == Kind::Open => match question.directed {
+            true => Vec::new(),
+            false => Vec::from_iter(fold.reversed_paths(question)),
+        },
+        Some(fold) if board.cell_count() >= 3 => {
+            let reflected = if question.directed { Vec::new() } else { fold.reflected_cycles() };
+            fold.turned_cycles().into_iter().chain(reflected).collect()
+        }
+        _ => Vec::new(),
+    };
+    let directions = if question.directed { 2 } else { 1 };
+    Ok(problems.into_iter().map(|problem| Lowered { problem, cells: vec![], directions }).collect())
+}
+
+/// Permutations of the vertices, each once, the identity first. An element is a place in the list.
+struct Group(Vec<Vec<usize>>);
+
+impl Group {
+    fn new(layout: &Layout, maps: &[CellMap]) -> Self {
+        let mut elements = Vec::new();
+        for map in maps {
+            let images: Vec<_> =
+                layout.cells.iter().map(|&c| layout.vertex(map.apply(c))).collect();
+            if !elements.contains(&images) {
+                elements.push(images);
+            }
+        }
+        Self(elements)
+    }
+
+    fn order(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The element that does `g` and then `h`.
+    fn product(&self, g: usize, h: usize) -> usize {
+        let images = || self.0[g].iter().map(|&v| &self.0[h][v]);
+        self.0.iter().position(|k| k.iter().eq(images())).expect("a group is closed")
+    }
+
+    /// The order of an element.
+    fn period(&self, g: usize) -> usize {
+        let powers = std::iter::successors(Some(g), |&power| Some(self.product(power, g)));
+        1 + powers.take_while(|&power| power != 0).count()
+    }
+
+    /// The first element that is conjugate to `g`.
+    fn class(&self, g: usize) -> usize {
+        let conjugate = |h| (0..self.order()).any(|k| self.product(g, k) == self.product(k, h));
+        (0..g).find(|&h| conjugate(h)).unwrap_or(g)
+    }
+}
+
+/// A place where a tour can be reflected.
+#[derive(Clone, Copy)]
+struct Mirror {
+    orbit: usize,
+    /// The class of the element that reflects.
+    class: usize,
+    /// It is a fixed cell, which every tour visits, and not a move.
+    fixed: bool,
+}
+
+/// A folded board. Orbits are numbered in the order in which the sweep first meets them.
+struct Fold<'a> {
+    layout: &'a Layout<'a>,
+    group: Group,
+    /// The orbit of each vertex.
+    orbit: Vec<usize>,
+    /// The first vertex of each orbit.
+    first: Vec<usize>,
+    /// The orbits of moves between different orbits, in ascending order.
+    links: Vec<Edge>,
+    mirrors: Vec<Mirror>,
+    /// Whether a quarter turn carries some cell to a neighbour.
+    has_loop: bool,
+}
+
+impl<'a> Fold<'a> {
+    /// There is none if so many cells are fixed, or one so often, that no tour can be.
+    fn new(layout: &'a Layout<'a>, group: Group) -> Option<Self> {
+        let elements = || 0..group.order();
+        let classes: Vec<_> = elements().map(|g| group.class(g)).collect();
+        let generates: Vec<_> = elements().map(|g| group.period(g) == group.order()).collect();
+        let image = |g: usize, v: usize| group.0[g][v];
+
+        let (mut orbit, mut odd) = (Vec::new(), Vec::new());
+        let (mut first, mut mirrors) = (Vec::new(), Vec::new());
+        for v in 0..layout.cells.len() {
+            let to_first = elements().min_by_key(|&g| image(g, v))?;
+            odd.push(generates[to_first]);
+            if image(to_first, v) < v {
+                orbit.push(orbit[image(to_first, v)]);
+                continue;
+            }
+            let mut stabiliser = elements().skip(1).filter(|&g| image(g, v) == v);
+            if let Some(g) = stabiliser.next() {
+                if stabiliser.next().is_some() || mirrors.len() == 2 {
+                    return None;
+                }
+                mirrors.push(Mirror { orbit: first.len(), class: classes[g], fixed: true });
+            }
+            orbit.push(first.len());
+            first.push(v);
+        }
+
+        let (mut links, mut has_loop) = (Vec::new(), false);
+        for &Edge { u, v, .. } in &layout.edges {
+            let images = || elements().skip(1).map(|g| (g, image(g, u), image(g, v)));
+            // Take each orbit once. To fix both ends of a tour's move is to fix all its cells.
+            if images().any(|(_, a, b)| (a.min(b), a.max(b)) < (u, v) || (a, b) == (u, v)) {
+                continue;
+            }
+            if orbit[u] != orbit[v] {
+                links.push(Edge { odd: odd[u] != odd[v], ..Edge::new(orbit[u], orbit[v]) });
+            } else if let Some((g, ..)) = images().find(|&(_, a, b)| (a, b) == (v, u)) {
+                mirrors.push(Mirror { orbit: orbit[u], class: classes[g], fixed: false });
+            } else {
+                has_loop = true;
+            }
+        }
+        links.sort_by_key(|link| (link.u, link.v));
+        Some(Self { layout, group, orbit, first, links, mirrors, has_loop })
+    }
+
+    fn orbits(&self) -> usize {
+        self.first.len()
+    }
+
+    fn fixed_cells(&self) -> impl Iterator<Item = &Mirror> {
+        self.mirrors.iter().filter(|mirror| mirror.fixed)
+    }
+
+    fn problem(&self, edges: Vec<Edge>, apex: bool, structure: Structure) -> Problem {
+        let met_by = |&end: &usize| self.first.partition_point(|&v| v < end);
+        let mut columns: Vec<_> = self.layout.columns.iter().map(met_by).collect();
+        columns.dedup();
+        let cells = self.orbits();
+        Problem { cells, apex, edges, structure, columns, readouts: vec![cells] }
+    }
+
+    /// The paths that have one end in each of two sets of orbits, if there can be any.
+    fn paths(&self, one: Vec<usize>, other: Vec<usize>) -> Option<Problem> {
+        if one.is_empty() || other.is_empty() {
+            return None;
+        }
+        // A set of one forces its edge. Otherwise parity says that each set is used once.
+        let parity = one.len() > 1 && other.len() > 1;
+        let to_apex = |orbits: Vec<usize>, odd| {
+            let forced = orbits.len() == 1;
+            orbits.into_iter().map(move |u| Edge { forced, odd, ..Edge::new(u, self.orbits()) })
+        };
+        let edges = self.even_links().chain(to_apex(one, parity)).chain(to_apex(other, false));
+        let structure = if parity { Structure::OddTour } else { Structure::Tour };
+        Some(self.problem(edges.collect(), true, structure))
+    }
+
+    fn even_links(&self) -> impl Iterator<Item = Edge> {
+        self.links.iter().map(|&link| Edge { odd: false, ..link })
+    }
+
+    /// Where a path may end at a mirror of this class: at its fixed cell if it has one.
+    fn mirrors_of(&self, class: usize) -> Vec<usize> {
+        let fixed = self.fixed_cells().any(|cell| cell.class == class);
+        let usable = self.mirrors.iter().filter(|m| m.class == class && m.fixed == fixed);
+        usable.map(|mirror| mirror.orbit).collect()
+    }
+
+    fn turned_cycles(&self) -> Option<Problem> {
+        let order = self.group.order();
+        if self.fixed_cells().next().is_some() || (1..order).all(|g| self.group.period(g) < order) {
+            return None;
+        }
+        match self.orbits() {
+            // A problem has no loops, so this one goes by way of the apex.
+            1 => self.paths(vec![0], vec![0]).filter(|_| self.has_loop),
+            _ => Some(self.problem(self.links.clone(), false, Structure::OddTour)),
+        }
+    }
+
+    fn reflected_cycles(&self) -> Vec<Problem> {
+        let order = self.group.order();
+        if order == 2 {
+            let apex = self.orbits();
+            let to_apex = |m: &Mirror| Edge { forced: m.fixed, ..Edge::new(m.orbit, apex) };
+            let edges = self.even_links().chain(self.mirrors.iter().map(to_apex));
+            let problem = || self.problem(edges.collect(), true, Structure::Tour);
+            return Vec::from_iter((self.mirrors.len() >= 2).then(problem));
+        }
+        // Two reflections generate a group twice as large as their product does.
+        let pairs = (1..order).flat_map(|a| (1..a).map(move |b| (a, b)));
+        let generating =
+            pairs.filter(|&(a, b)| 2 * self.group.period(self.group.product(a, b)) == order);
+        let takes_fixed_cells = |&(a, b): &(usize, usize)| {
+            let taken = [a, b].into_iter().filter(|&c| self.fixed_cells().any(|m| m.class == c));
+            taken.count() == self.fixed_cells().count()
+        };
+        let problem = |(a, b)| self.paths(self.mirrors_of(a), self.mirrors_of(b));
+        generating.filter(takes_fixed_cells).filter_map(problem).collect()
+    }
+
+    fn reversed_paths(&self, question: &Question) -> Option<Problem> {
+        if self.group.order() > 2 || self.fixed_cells().count() > 1 {
+            return None;
+        }
+        let given = self.layout.ends(question);
+        let may_end = |&orbit: &usize| {
+            self.fixed_cells().all(|middle| middle.orbit != orbit)
+                && given.iter().all(|&v| self.orbit[v] == orbit)
+                && !matches!(given[..], [start, end] if start == end)
+        };
+        self.paths(self.mirrors_of(1), (0..self.orbits()).filter(may_end).collect())
+    }
+}
