@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
+use std::hint::select_unpredictable;
 
 /// `a·b mod m`.
 pub(crate) fn mul_mod(a: u64, b: u64, m: u64) -> u64 {
@@ -56,15 +57,40 @@ impl Modular {
         Self { modulus: modulus.into() }
     }
 
+    pub fn modulus(self) -> u128 {
+        self.modulus
+    }
+
+    /// The modulus, if it is prime.
+    pub fn prime(self) -> Option<u64> {
+        u64::try_from(self.modulus).ok().filter(|&modulus| is_prime(modulus))
+    }
+
     #[inline(always)]
     pub fn add(self, a: u64, b: u64) -> u64 {
-        // The largest residue always fits in a word, though the modulus may not.
-        let room = ((self.modulus as u64).wrapping_sub(1)).wrapping_sub(b);
-        std::hint::select_unpredictable(
-            a > room,
-            a.wrapping_sub(room).wrapping_sub(1),
-            a.wrapping_add(b),
-        )
+        let (sum, carried) = a.overflowing_add(b);
+        // As a word 2^64 is 0, and taking that off changes nothing.
+        let (excess, borrowed) = sum.overflowing_sub(self.modulus as u64);
+        select_unpredictable(borrowed && !carried, sum, excess)
+    }
+
+    #[inline(always)]
+    pub fn sub(self, a: u64, b: u64) -> u64 {
+        let (difference, borrowed) = a.overflowing_sub(b);
+        difference.wrapping_add(select_unpredictable(borrowed, self.modulus as u64, 0))
+    }
+
+    /// Multiplication by one residue, with no division: Shoup's estimate of each quotient is at
+    /// most 1 too small.
+    pub fn multiplier(self, factor: u64) -> impl Fn(u64) -> u64 {
+        let wide = |a: u64, b: u64| u128::from(a) * u128::from(b);
+        let ratio = ((u128::from(factor) << 64) / self.modulus) as u64;
+        move |other| {
+            let quotient = wide(ratio, other) >> 64;
+            let rest = wide(factor, other).wrapping_sub(quotient.wrapping_mul(self.modulus));
+            let excess = rest.wrapping_sub(self.modulus);
+            select_unpredictable(rest < self.modulus, rest as u64, excess as u64)
+        }
     }
 }
 
@@ -104,6 +130,18 @@ mod tests {
         }
         assert!(!is_prime(3_215_031_751), "a strong pseudoprime to 2, 3, 5 and 7");
         assert_eq!(primes_below(u64::MAX).next(), Some(u64::MAX - 58));
+    }
+
+    #[test]
+    fn word_arithmetic_agrees_with_wide_arithmetic() {
+        for m in [2, 3, 1 << 32, (1 << 63) - 25, (1 << 63) + 1, (1 << 64) - 59, 1u128 << 64] {
+            let (ring, residues) = (Modular::new(m), [0, 1, m / 3, m / 2, m - 2, m - 1]);
+            for (a, b) in residues.into_iter().flat_map(|a| residues.map(|b| (a, b))) {
+                let (x, y) = (a as u64, b as u64);
+                let found = [ring.add(x, y), ring.sub(x, y), ring.multiplier(x)(y)];
+                assert_eq!(found.map(u128::from), [(a + b) % m, (a + m - b) % m, a * b % m]);
+            }
+        }
     }
 
     #[test]

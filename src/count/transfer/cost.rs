@@ -3,55 +3,76 @@
 use super::limbs::LIMBS;
 use super::state::Goal;
 use super::strip::Strip;
+use super::sweep::LANES;
 
 /// The seconds for one addition of a word, or of a vector of words, that is in the cache.
 const ADDITION: f64 = 1e-9;
+/// The seconds for one product of words in a sum of them.
+const PRODUCT: f64 = 1.5e-9;
 
 /// The expected size of a strip's matrix.
 #[derive(Clone, Copy)]
 pub(super) struct Size {
-    /// The states met in one column.
+    /// The states met in one column, at either parity.
     met: f64,
-    /// The live states between columns.
+    /// The live states between columns, at one parity.
     pub states: f64,
+    /// The size of the matrix that leads from term to term.
+    dimension: f64,
     /// The additions in one column.
-    pub additions: f64,
+    additions: f64,
     /// What a column adds to the length of the counts.
     pub bits: f64,
+    step: f64,
 }
 
 /// The ways to make each of some cells bare, inner, or one of two ends that belong together.
 fn frontiers(cells: usize) -> f64 {
-    (0..cells).fold((0.0, 1.0), |(before, last), q| (last, 2.0 * last + q as f64 * before)).1
+    (0..cells.min(200))
+        .fold((0.0, 1.0), |(before, last), q| (last, 2.0 * last + q as f64 * before))
+        .1
+}
+
+/// The states of a frontier of this many cells, before colours rule any out.
+pub(super) fn possible_states(goal: Goal, cells: usize, planar: bool) -> f64 {
+    // In the plane paths cannot cross, so the degrees nearly determine the matching.
+    let tours = |cells: usize| {
+        frontiers(cells).min(if planar { 0.5 * 3f64.powf(cells as f64) } else { f64::MAX })
+    };
+    match goal {
+        Goal::Tour => tours(cells),
+        Goal::Path => 1.8 * tours(cells.saturating_add(1)),
+        Goal::Cover => 3f64.powf(cells as f64),
+        Goal::Permutation => 4f64.powf(cells as f64),
+        Goal::Cycle(None) => 3.0 * tours(cells),
+        Goal::Cycle(Some(length)) => (f64::from(length) * tours(cells))
+            .min((2.0 * cells as f64).powf(f64::from(length) / 2.0 + 0.5)),
+    }
 }
 
 impl Size {
     pub fn of(strip: &Strip) -> Self {
-        let cells = strip.frontier();
-        let possible = match strip.goal {
-            Goal::Tour => frontiers(cells),
-            Goal::Path => 1.8 * frontiers(cells + 1) * f64::from(strip.opening()),
-            Goal::Cover => 3f64.powi(cells as i32),
-            Goal::Permutation => 4f64.powi(cells as i32),
-            Goal::Cycle(None) => 3.0 * frontiers(cells),
-            Goal::Cycle(Some(length)) => f64::from(length) * frontiers(cells),
-        };
+        let possible = possible_states(strip.goal, strip.frontier(), strip.is_planar());
         // Colours leave about two states in nine at each parity, and odd widths have two sets.
         let (balanced, parities) =
-            if strip.is_chequered() { (0.22, 1 + strip.rows % 2) } else { (1.0, 1) };
-        let held = possible * balanced;
+            if strip.is_chequered() { (0.22, (1 + strip.rows % 2) as f64) } else { (1.0, 1.0) };
+        let held = possible * balanced * f64::from(strip.opening());
         let rows = strip.rows as f64;
+        let bits = rows * (strip.degree() / std::f64::consts::E).log2();
         let bits = match strip.goal {
             Goal::Cycle(Some(_)) => 0.0,
-            Goal::Permutation => 2.0 * rows * (strip.degree() / std::f64::consts::E).log2(),
-            _ => rows * (strip.degree() / std::f64::consts::E).log2(),
+            Goal::Permutation => 2.0 * bits.max(0.5),
+            _ => bits.max(0.1),
         };
-        Self {
-            met: 0.8 * held * rows * parities as f64,
-            states: 0.47 * held,
-            additions: 0.8 * held * rows,
-            bits: bits.max(0.1),
-        }
+        let states = 0.4 * held;
+        let dimension = states * if strip.step.is_multiple_of(2) { 1.0 } else { parities };
+        let (met, additions) = (0.6 * held * rows * parities, 0.7 * held * rows);
+        Self { met, states, dimension, additions, bits, step: strip.step as f64 }
+    }
+
+    /// The same with the figures of the matrix itself.
+    pub fn measured(self, dimension: usize, additions: usize) -> Self {
+        Self { dimension: dimension as f64, additions: additions as f64, ..self }
     }
 
     /// Whether the matrix is worth writing out at all. This also keeps its indices within 32 bits.
@@ -65,13 +86,7 @@ impl Size {
     }
 
     pub fn build_seconds(self) -> f64 {
-        1e-4 + 5e-7 * self.met
-    }
-
-    /// One term of a sweep whose counts are one word, or one vector, long.
-    pub fn column_seconds(self) -> f64 {
-        let misses = if self.is_small() { 1.0 } else { 3.0 };
-        2e-8 + self.additions * ADDITION * misses
+        1e-4 + 7e-7 * self.met
     }
 
     /// The planes that exact counts fill after some columns.
@@ -80,11 +95,61 @@ impl Size {
     }
 
     pub fn sweep_seconds(self, columns: f64, exact: bool) -> f64 {
-        columns * self.column_seconds() * if exact { 1.5 * self.planes(columns / 2.0) } else { 1.0 }
+        let misses = if self.is_small() { 1.0 } else { 2.0 };
+        let planes = if exact { 1.5 * self.planes(columns / 2.0) } else { 1.0 };
+        columns * planes * (2e-8 + self.additions * ADDITION * misses)
     }
 
-    pub fn bytes(self, columns: f64, exact: bool) -> f64 {
+    pub fn sweep_bytes(self, columns: f64, exact: bool) -> f64 {
         let words = if exact { 9.0 * LIMBS as f64 * self.planes(columns) } else { 8.0 };
-        (55.0 * self.met).max(20.0 * self.additions + words * self.states)
+        (65.0 * self.met).max(20.0 * self.additions + words * self.states)
+    }
+
+    /// The likely complexity of the generating function.
+    pub fn complexity(self) -> f64 {
+        0.5 * self.dimension
+    }
+
+    /// The likely length of its longest coefficient.
+    pub fn coefficient_bits(complexity: f64) -> f64 {
+        1.5 * complexity
+    }
+
+    pub fn proof_seconds(self, complexity: f64) -> f64 {
+        let terms = complexity + self.dimension;
+        let words = |bits: f64| 1.0 + bits / 64.0;
+        let product = 30.0
+            + words(Self::coefficient_bits(complexity))
+                * words(terms * self.step * self.bits / 2.0);
+        self.sweep_seconds(terms * self.step, true) + terms * complexity * product * PRODUCT
+    }
+
+    /// To find the generating function modulo a prime, or exactly but without its proof.
+    pub fn fit_seconds(self, exact: bool) -> f64 {
+        let complexity = self.complexity();
+        let fit = |terms: f64| 3.0 * terms * complexity * PRODUCT;
+        let sweep = |terms: f64| self.sweep_seconds(terms * self.step, false);
+        let one_prime = sweep(3.0 * complexity) + fit(2.0 * complexity);
+        let primes = LANES as f64 + Self::coefficient_bits(complexity) / 63.0;
+        let each_prime = 2.0 * sweep(2.0 * complexity) / LANES as f64 + fit(complexity);
+        self.build_seconds() + one_prime + if exact { primes * each_prime } else { 0.0 }
+    }
+
+    /// For one jump along a recurrence.
+    pub fn jump_seconds(self, columns: f64, exact: bool) -> f64 {
+        let order = self.complexity();
+        let words = if exact { columns * self.bits / 128.0 } else { 0.0 };
+        let squarings = (columns + 1.0).log2() * if exact { 100.0 } else { 2.0 };
+        (order * order * (squarings + 12.0 * words) + 6.0 * order * words.powf(1.5)) * PRODUCT
+    }
+
+    /// For one more term by the recurrence.
+    pub fn term_seconds(self, columns: f64, exact: bool) -> f64 {
+        self.complexity() * PRODUCT * if exact { 30.0 + columns * self.bits / 16.0 } else { 1.0 }
+    }
+
+    pub fn jump_bytes(self, columns: f64, exact: bool) -> f64 {
+        let words = if exact { 100.0 + columns * self.bits / 8.0 } else { 32.0 };
+        self.sweep_bytes(3.0 * self.complexity(), exact) + 2.5 * self.complexity() * words
     }
 }

@@ -64,8 +64,6 @@ pub(super) struct ExactSweep<'a> {
     planes: Vec<Plane>,
     /// One for each thread at work.
     scratches: Vec<Vec<Limbs>>,
-    pub additions: u64,
-    pub bytes: u64,
 }
 
 impl<'a> ExactSweep<'a> {
@@ -76,10 +74,10 @@ impl<'a> ExactSweep<'a> {
                 "the counts grow too fast for this method; try --method dense".into(),
             ));
         }
-        let bytes = matrix.reserve::<Limbs>(1, 1, options)?;
+        matrix.reserve::<Limbs>(1, 1, options)?;
         let planes = vec![Plane { counts: matrix.start(Limbs([1, 0, 0, 0])), carries: Vec::new() }];
         let scratches = vec![Vec::new()];
-        Ok(Self { matrix, options, columns: 0, bits, planes, scratches, additions: 0, bytes })
+        Ok(Self { matrix, options, columns: 0, bits, planes, scratches })
     }
 
     /// Moves on to the next term.
@@ -105,8 +103,8 @@ impl<'a> ExactSweep<'a> {
                 self.options.pool()?.install(|| shares.for_each(cross));
             }
         }
+        self.matrix.tally(self.columns, self.planes.len() * LIMBS);
         self.columns += 1;
-        self.additions += (circuit.additions() * self.planes.len() * LIMBS) as u64;
         self.carry()?;
         self.options.proceed()
     }
@@ -139,7 +137,7 @@ impl<'a> ExactSweep<'a> {
         if pays && reserve(threads).is_ok() {
             self.scratches.push(Vec::new());
         }
-        self.bytes = reserve(self.scratches.len()).or_else(|_| {
+        reserve(self.scratches.len()).or_else(|_| {
             self.scratches.truncate(1);
             reserve(1)
         })?;

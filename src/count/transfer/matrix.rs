@@ -4,7 +4,8 @@ use super::circuit::{Circuit, live_states};
 use super::layers::{self, EVEN, FINISH, ODD, START};
 use super::out_of_memory;
 use super::strip::Strip;
-use crate::{Options, Result};
+use crate::{Method, Options, Report, Result};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The matrix on the states that can occur at one parity of the column, or at both.
 struct Phase {
@@ -13,23 +14,26 @@ struct Phase {
     finish: Option<usize>,
 }
 
-pub(crate) struct Matrix {
+pub(super) struct Matrix {
     /// Used in turn. There are two where colours keep most states to every second column.
     phases: Vec<Phase>,
     /// The number of counts before the first column. The first, if there are any, is the start.
     width: usize,
     /// The columns from one term to the next.
-    pub(super) step: usize,
+    pub step: usize,
     /// The size of a square matrix whose successive powers give the terms.
-    pub(super) states: usize,
+    pub states: usize,
     /// Whether some board has a tour, but none with an odd number of columns.
-    pub(super) is_even: bool,
-    /// The most bytes held while it was built.
-    pub(super) peak_bytes: u64,
+    pub is_even: bool,
+    /// The most bytes held so far, by its building or by its sweeps.
+    peak_bytes: AtomicU64,
+    /// The sweeps begun so far, and the words that they have added.
+    sweeps: AtomicU64,
+    added: AtomicU64,
 }
 
 impl Matrix {
-    pub(super) fn new(strip: &Strip, options: &Options) -> Result<Self> {
+    pub fn new(strip: &Strip, options: &Options) -> Result<Self> {
         let (layers, peak_bytes) = layers::enumerate(strip, options)?;
         let size = |parities| live_states(&layers[0], parities).count();
         let both = EVEN | ODD;
@@ -49,32 +53,35 @@ impl Matrix {
             step: strip.step,
             states: size(if strip.step.is_multiple_of(2) { EVEN } else { both }),
             is_even: layers[0].live[FINISH] == EVEN,
-            peak_bytes,
+            peak_bytes: peak_bytes.into(),
+            sweeps: 0.into(),
+            added: 0.into(),
         })
     }
 
     /// The counts before the first column.
-    pub(super) fn start<W: Copy + Default>(&self, one: W) -> Vec<W> {
+    pub fn start<W: Copy + Default>(&self, one: W) -> Vec<W> {
+        self.sweeps.fetch_add(1, Relaxed);
         (0..self.width).map(|place| if place == START { one } else { W::default() }).collect()
     }
 
     /// The additions of the column that follows this many.
-    pub(super) fn circuit(&self, columns: usize) -> &Circuit {
+    pub fn circuit(&self, columns: usize) -> &Circuit {
         &self.phases[columns % self.phases.len()].circuit
     }
 
     /// The count of the finish among the `counts` after this many columns.
-    pub(super) fn read<W: Copy + Default>(&self, columns: usize, counts: &[W]) -> W {
+    pub fn read<W: Copy + Default>(&self, columns: usize, counts: &[W]) -> W {
         self.phases[columns % self.phases.len()].finish.map_or(W::default(), |place| counts[place])
     }
 
     /// The mean additions in a column.
-    pub(super) fn additions(&self) -> usize {
+    pub fn additions(&self) -> usize {
         self.phases.iter().map(|phase| phase.circuit.additions()).sum::<usize>() / self.phases.len()
     }
 
     /// The largest factor by which a column can raise the largest count.
-    pub(super) fn gain(&self) -> u64 {
+    pub fn gain(&self) -> u64 {
         let (mut counts, mut scratch, mut gain) = (vec![1; self.width], Vec::new(), 1);
         for phase in &self.phases {
             counts.fill(1);
@@ -84,17 +91,37 @@ impl Matrix {
         gain
     }
 
-    /// The bytes that the matrix, some vectors of counts and some scratch hold, if they fit.
-    pub(super) fn reserve<W>(
-        &self,
-        vectors: usize,
-        scratches: usize,
-        options: &Options,
-    ) -> Result<u64> {
+    /// Checks that the matrix fits in memory with some vectors of counts and some of registers.
+    pub fn reserve<W>(&self, vectors: usize, scratches: usize, options: &Options) -> Result<()> {
         let registers =
             self.phases.iter().map(|phase| phase.circuit.registers()).max().unwrap_or(0);
         let words = vectors * self.width.max(self.states) + scratches * registers;
         let bytes = (4 * self.additions() * self.phases.len() + words * size_of::<W>()) as u64;
-        if bytes > options.memory_budget() { Err(out_of_memory(bytes, options)) } else { Ok(bytes) }
+        if bytes > options.memory_budget() {
+            return Err(out_of_memory(bytes, options));
+        }
+        self.peak_bytes.fetch_max(bytes, Relaxed);
+        Ok(())
+    }
+
+    /// Notes that counts of this many words have crossed the column that follows `columns`.
+    pub fn tally(&self, columns: usize, words: usize) {
+        self.added.fetch_add((self.circuit(columns).additions() * words) as u64, Relaxed);
+    }
+
+    pub fn peak_bytes(&self) -> u64 {
+        self.peak_bytes.load(Relaxed)
+    }
+
+    /// The work done so far.
+    pub fn report(&self, method: Method) -> Report {
+        Report {
+            method,
+            passes: self.sweeps.load(Relaxed) as usize,
+            states: self.states as u64,
+            additions: self.added.load(Relaxed),
+            memory_bytes: self.peak_bytes(),
+            ..Report::default()
+        }
     }
 }

@@ -3,26 +3,31 @@
 //! Every column of a strip is swept by the same rules (`strip`, `state`), and a narrow strip has
 //! few states. So we list them once (`layers`), write a column out as plain additions (`circuit`,
 //! `matrix`) and replay it in residues (`sweep`) or exactly (`limbs`). The terms are entries of
-//! the powers of a matrix, so they obey a linear recurrence; see Stanley, *Enumerative
-//! Combinatorics* 1, §4.7.
+//! the powers of a matrix, so they obey a linear recurrence, which we find and prove (`derive`) and
+//! jump along (`series`). See Stanley, *Enumerative Combinatorics* 1, §4.7.
 
 mod circuit;
 mod cost;
+mod derive;
+mod function;
 mod layers;
 mod limbs;
 mod matrix;
+pub(crate) mod series;
 mod state;
 mod strip;
 mod sweep;
+mod terms;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use derive::Evidence;
+pub(crate) use function::{Derived, derive, expected_order, within_reach};
+
 use crate::primes::Modular;
-use crate::{Error, Estimate, Family, Method, Options, Progress, Question, Report, Result};
+use crate::{Error, Estimate, Family, Method, Options, Question, Report, Result};
 use cost::Size;
-use limbs::ExactSweep;
 use matrix::Matrix;
-use num_bigint::BigUint;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 use strip::Strip;
@@ -30,27 +35,47 @@ use strip::Strip;
 /// The longest exact count that is computed. Writing it in decimal already takes minutes.
 const MAX_DIGITS: f64 = 1e7;
 
-type Each<'a> = &'a mut dyn FnMut(usize, BigUint) -> Result<()>;
-
 fn out_of_memory(needed: u64, options: &Options) -> Error {
+    let modular = if options.modulus.is_none() { ", or use --mod" } else { "" };
     Error::OutOfMemory {
         what: "the transfer matrix of this strip".into(),
         needed,
         available: options.memory_budget(),
-        advice: "allow more with --memory, or use --mod".into(),
+        advice: format!("allow more with --memory{modular}"),
     }
+}
+
+fn unproved() -> Error {
+    Error::Unsupported("the recurrence of so wide a strip takes too long to prove; use a prime --mod, or --method auto".into())
 }
 
 /// The rules of a strip that is narrow enough, and the size that its matrix will have.
 fn narrow(family: &Family, question: &Question) -> Result<(Strip, Size)> {
     let strip = Strip::new(family, question)?;
     let size = Size::of(&strip);
-    match size.is_narrow() {
-        true => Ok((strip, size)),
-        false => Err(Error::Unsupported(
-            "no transfer matrix is written out for so wide a strip; try --method auto".into(),
-        )),
+    if size.is_narrow() { Ok((strip, size)) } else { strip::unsupported("so wide a strip") }
+}
+
+/// Refuses an exact count that is too long. Near the limit, a small matrix has its growth measured.
+fn check_length(strip: &Strip, size: &mut Size, columns: f64, options: &Options) -> Result<()> {
+    let digits = |size: &Size| columns * size.bits * std::f64::consts::LOG10_2;
+    if digits(size) > MAX_DIGITS / 4.0 && size.is_small() {
+        let matrix = Matrix::new(strip, options)?;
+        let growth = if matrix.states == 0 {
+            Some(1.0)
+        } else {
+            matrix.growth(options)?.map(|growth| growth.factor())
+        };
+        size.bits = growth.map_or(size.bits, f64::log2);
     }
+    if digits(size) <= MAX_DIGITS {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "this count would have about {:.1e} digits, and the limit is ten million; \
+         use --mod, or a shorter board",
+        digits(size)
+    )))
 }
 
 /// What [`run`] would cost: by the matrix for `Method::Sparse`, by a jump for
@@ -63,28 +88,46 @@ pub(crate) fn estimate(
     question: &Question,
     options: &Options,
 ) -> Result<Estimate> {
-    let (strip, size) = narrow(family, question)?;
-    let (columns, exact) = (*terms.end() as f64 * strip.step as f64, options.modulus.is_none());
-    let digits = columns * size.bits * std::f64::consts::LOG10_2;
-    if exact && digits > MAX_DIGITS {
-        return Err(Error::Limit(format!(
-            "this count would have about {digits:.1e} digits, and the limit is ten million; \
-             use --mod, or a shorter board"
-        )));
+    let (strip, mut size) = narrow(&family.clone().step(1), question)?;
+    let columns = family.board(*terms.end())?.cols() as f64;
+    let exact = options.modulus.is_none();
+    if exact {
+        check_length(&strip, &mut size, columns, options)?;
     }
-    if !matches!(options.method, Method::Auto | Method::Sparse) {
-        return Err(Error::Unsupported("this method does not answer the question".into()));
-    }
-    let memory_bytes = size.bytes(columns, exact) as u64;
-    Ok(Estimate {
-        method: Method::Sparse,
+    let offer = |method, seconds, bytes: f64| Estimate {
+        method,
         passes: 1,
         states: size.states,
-        memory_bytes,
-        seconds: size.build_seconds() + size.sweep_seconds(columns, exact),
-        fits: memory_bytes <= options.memory_budget(),
+        memory_bytes: bytes as u64,
+        seconds,
+        fits: bytes as u64 <= options.memory_budget(),
         ..Estimate::default()
-    })
+    };
+    let sweep_seconds = size.build_seconds() + size.sweep_seconds(columns, exact);
+    let sweep = offer(Method::Sparse, sweep_seconds, size.sweep_bytes(columns, exact));
+
+    let whole = options.modulus.and_then(|modulus| Modular::new(modulus.get()).prime()).is_none();
+    let proof_seconds = if whole { size.proof_seconds(size.complexity()) } else { 0.0 };
+    let (more, step) = (terms.end().saturating_sub(*terms.start()) as f64, family.step);
+    let jump_seconds = match step > terms::FAR_APART {
+        true => (1.0 + more) * size.jump_seconds(columns, exact),
+        false => {
+            size.jump_seconds((*terms.start() * step) as f64, exact)
+                + more * step as f64 * size.term_seconds(columns, exact)
+        }
+    };
+    let seconds = size.fit_seconds(whole) + proof_seconds + jump_seconds;
+    let jump = offer(Method::Recurrence, seconds, size.jump_bytes(columns, exact));
+    let can_jump = proof_seconds <= derive::PROOF_SECONDS;
+    match options.method {
+        Method::Auto if can_jump && (!jump.fits, jump.seconds) < (!sweep.fits, sweep.seconds) => {
+            Ok(jump)
+        }
+        Method::Auto | Method::Sparse => Ok(sweep),
+        Method::Recurrence if can_jump => Ok(jump),
+        Method::Recurrence => Err(unproved()),
+        _ => Err(Error::Unsupported("this method does not use the transfer matrix".into())),
+    }
 }
 
 /// Hands `each` the final answer for every n in `terms`, in order.
@@ -93,71 +136,29 @@ pub(crate) fn run(
     terms: RangeInclusive<usize>,
     question: &Question,
     options: &Options,
-    each: Each,
+    each: terms::Each,
 ) -> Result<Report> {
     let began = Instant::now();
     let plan = estimate(family, terms.clone(), question, options)?;
     if !plan.fits {
         return Err(out_of_memory(plan.memory_bytes, options));
     }
+    let finished = |report| Ok(Report { seconds: began.elapsed().as_secs_f64(), ..report });
+    if plan.method == Method::Recurrence {
+        let (strip, size) = narrow(&family.clone().step(1), question)?;
+        let matrix = Matrix::new(&strip, options)?;
+        if let Some(function) = terms::proved_function(&matrix, size, options)? {
+            terms::jump(&function, terms, family.step, options, each)?;
+            let mut report = matrix.report(Method::Recurrence);
+            report.memory_bytes = report.memory_bytes.max(plan.memory_bytes);
+            report.checks.push(format!("the recurrence, of order {}, is proved", function.order()));
+            return finished(report);
+        }
+        if options.method == Method::Recurrence {
+            return Err(unproved());
+        }
+    }
     let matrix = Matrix::new(&Strip::new(family, question)?, options)?;
-    let report = replay(&matrix, terms, options, each)?;
-    Ok(Report {
-        method: plan.method,
-        passes: 1,
-        states: matrix.states as u64,
-        memory_bytes: report.memory_bytes.max(matrix.peak_bytes),
-        seconds: began.elapsed().as_secs_f64(),
-        ..report
-    })
-}
-
-/// Sweeps to the last of the `terms`.
-fn replay(
-    matrix: &Matrix,
-    terms: RangeInclusive<usize>,
-    options: &Options,
-    each: Each,
-) -> Result<Report> {
-    let last = *terms.end();
-    let tell = |n: usize, power, memory_bytes| {
-        if n.is_multiple_of(1 + last / 10_000) {
-            let (column, columns) =
-                (n.saturating_mul(matrix.step), last.saturating_mul(matrix.step));
-            let fraction = (n as f64 / last as f64).powi(power);
-            options.report(&Progress {
-                column,
-                columns,
-                pass: 1,
-                passes: 1,
-                fraction,
-                memory_bytes,
-            });
-        }
-    };
-    let (additions, memory_bytes) = if let Some(modulus) = options.modulus {
-        let bytes = matrix.reserve::<u64>(1, 1, options)?;
-        for (n, term) in
-            (1..=last).zip(matrix.residues(Modular::new(modulus.get()), options)?.skip(1))
-        {
-            let term = term?;
-            if terms.contains(&n) {
-                each(n, term.into())?;
-            }
-            tell(n, 1, bytes);
-        }
-        (last.saturating_mul(matrix.step).saturating_mul(matrix.additions()) as u64, bytes)
-    } else {
-        let mut sweep = ExactSweep::new(matrix, options)?;
-        for n in 1..=last {
-            sweep.advance()?;
-            if terms.contains(&n) {
-                each(n, sweep.term())?;
-            }
-            // The counts grow longer, so the work grows with the square.
-            tell(n, 2, sweep.bytes);
-        }
-        (sweep.additions, sweep.bytes)
-    };
-    Ok(Report { additions, memory_bytes, ..Report::default() })
+    terms::sweep(&matrix, terms, options, each)?;
+    finished(matrix.report(Method::Sparse))
 }

@@ -5,7 +5,8 @@
 //! also be an end of the whole open tour. Covers need only the degrees.
 
 use super::strip::{Step, Strip};
-use crate::Cell;
+use crate::count::question::Kind;
+use crate::{Cell, Question};
 
 /// The most slots in a window.
 pub(super) const SLOTS: usize = 28;
@@ -28,6 +29,20 @@ pub(super) enum Goal {
     Permutation,
     /// One cycle of this many cells, or of any number.
     Cycle(Option<u8>),
+}
+
+impl Goal {
+    /// There is none for cycles too long for a state to measure.
+    pub fn of(question: &Question) -> Option<Self> {
+        Some(match question.kind {
+            Kind::Closed => Self::Tour,
+            Kind::Open => Self::Path,
+            Kind::Covers if question.directed => Self::Permutation,
+            Kind::Covers => Self::Cover,
+            Kind::Cycles(Some(201..)) => return None,
+            Kind::Cycles(length) => Self::Cycle(length.map(|length| length as u8)),
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@
 //! are numbered `column * rows + row`, and each of those numbers is a *slot*.
 
 use super::state::{Goal, SLOTS};
-use crate::count::question::{Kind, Place};
+use crate::count::question::Place;
 use crate::{Cell, Error, Family, Question, Result, Wrap};
 
 /// The most cells on the frontier between columns.
@@ -35,7 +35,7 @@ pub(super) struct Strip {
     moves: Vec<Vec<usize>>,
 }
 
-fn unsupported<T>(what: &str) -> Result<T> {
+pub(super) fn unsupported<T>(what: &str) -> Result<T> {
     Err(Error::Unsupported(format!(
         "no transfer matrix is written out for {what}; try --method auto"
     )))
@@ -47,7 +47,7 @@ impl Strip {
     pub fn new(family: &Family, question: &Question) -> Result<Self> {
         let Some(rows) = family.rows else { return unsupported("squares") };
         let board = family.board(1).and_then(|_| family.clone().step(usize::MAX).board(1))?;
-        if question.distinct || question.symmetry.is_some() {
+        if question.by_symmetry() {
             return unsupported("counts by symmetry");
         }
         if matches!(family.wrap, Wrap::Cols | Wrap::Both) {
@@ -78,18 +78,10 @@ impl Strip {
                 _ => return unsupported("these ends"),
             }
         }
-        let goal = match question.kind {
-            Kind::Open => Goal::Path,
-            _ if !ends.is_empty() => return unsupported("these ends"),
-            Kind::Closed => Goal::Tour,
-            Kind::Covers if question.directed => Goal::Permutation,
-            Kind::Covers => Goal::Cover,
-            Kind::Cycles(None) => Goal::Cycle(None),
-            Kind::Cycles(Some(length)) => match u8::try_from(length) {
-                Ok(length @ 3..=200) => Goal::Cycle(Some(length)),
-                _ => return unsupported("cycles of this length"),
-            },
-        };
+        let Some(goal) = Goal::of(question) else { return unsupported("cycles of this length") };
+        if goal != Goal::Path && !ends.is_empty() {
+            return unsupported("these ends");
+        }
         let directed = question.directed && ends.is_empty();
         let strip = Self { rows, step: family.step, goal, directed, ends, moves };
         if strip.window() > SLOTS || strip.frontier() > WIDEST {
@@ -113,6 +105,14 @@ impl Strip {
     pub fn degree(&self) -> f64 {
         let sides = |&slot: &usize| if slot < self.rows { 1.0 } else { 2.0 };
         self.moves.iter().flatten().map(sides).sum::<f64>() / self.rows as f64
+    }
+
+    /// Whether no moves cross, because each leads straight on or along the column.
+    pub fn is_planar(&self) -> bool {
+        let is_short = |row: usize, slot: usize| {
+            slot == row + self.rows || slot < self.rows && slot.abs_diff(row) == 1
+        };
+        (0..self.rows).all(|row| self.moves[row].iter().all(|&slot| is_short(row, slot)))
     }
 
     /// Whether every move changes colour.

@@ -10,7 +10,7 @@ pub(super) const LANES: usize = 8;
 /// Aligned, so that a count lies in one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Lanes([i64; LANES]);
+pub(super) struct Lanes([i64; LANES]);
 
 /// The counts after some columns.
 struct Sweep<'a, W> {
@@ -32,6 +32,7 @@ impl<'a, W: Copy + Default> Sweep<'a, W> {
             #[inline(always)]
             || circuit.apply(&mut self.counts, &mut self.scratch, add),
         );
+        self.matrix.tally(self.columns, size_of::<W>() / 8);
         self.columns += 1;
         self.options.proceed()
     }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::count::question::{Kind, Place};
 use crate::{Cancel, Cell, Graph, Modulus, Wrap};
+use num_bigint::BigUint;
 
 fn terms(
     family: &Family,

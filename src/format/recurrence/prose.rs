@@ -1,0 +1,93 @@
+//! Recurrences for people to read: plain text, OEIS formula lines and LaTeX.
+
+use super::formula::{Notation, quotient};
+use super::{LISTED, definition, heading, status, strings};
+use crate::sequence::recurrence::{Evidence, Recurrence};
+use std::io::{Result, Write};
+
+/// The terms before the recurrence takes over, unless there are none or too many.
+fn initial(found: &Recurrence) -> Option<(usize, usize, String)> {
+    let (first, last) = (found.offset, found.valid_from() - 1);
+    (first..=LISTED)
+        .contains(&last)
+        .then(|| (first, last, strings(&found.terms(last)[first - 1..]).join(", ")))
+}
+
+fn modulo(found: &Recurrence) -> String {
+    found.modulus.map(|prime| format!(" (mod {prime})")).unwrap_or_default()
+}
+
+/// The recurrence with its range.
+fn rule(found: &Recurrence) -> String {
+    let equals = if found.modulus.is_some() { "==" } else { "=" };
+    let sum = Notation::Plain.recurrence(found);
+    format!("a(n) {equals} {sum}{} for n >= {}", modulo(found), found.valid_from())
+}
+
+pub(super) fn text(out: &mut dyn Write, found: &Recurrence) -> Result<()> {
+    let (status, grounds) = status(found);
+    writeln!(out, "{}", definition(found))?;
+    if found.function.numerator.is_empty() {
+        writeln!(out, "The sequence is zero.")?;
+    }
+    writeln!(out, "order: {}", found.function.order())?;
+    writeln!(out, "holds from: n = {}", found.valid_from())?;
+    writeln!(out, "status: {status}; {grounds}")?;
+    if let Some(growth) = found.growth {
+        writeln!(out, "growth per column: {growth}")?;
+    }
+    writeln!(out, "\nrecurrence: {}", rule(found))?;
+    if let Some((first, last, terms)) = initial(found) {
+        writeln!(out, "\ninitial terms, n = {first} to {last}: {terms}")?;
+    }
+    writeln!(out, "\ngenerating function: {}{}", quotient(found), modulo(found))
+}
+
+pub(super) fn oeis(out: &mut dyn Write, found: &Recurrence) -> Result<()> {
+    let (function, formula) = match found.evidence {
+        Evidence::Proved { .. } => ("G.f.", ""),
+        Evidence::Checked { .. } => ("Empirical g.f.", "Empirical: "),
+    };
+    writeln!(out, "{function}: {}{}.", quotient(found), modulo(found))?;
+    writeln!(out, "{formula}{}.", rule(found))?;
+    if found.function.order() > 0 {
+        let signature = strings(&found.signature()).join(",");
+        let index = "Index entries for linear recurrences with constant coefficients";
+        writeln!(out, "{formula}{index}, signature ({signature}){}.", modulo(found))?;
+    }
+    Ok(())
+}
+
+/// Breaks a sum into the lines of an `align*`, which does not break them itself.
+fn broken(sum: &str) -> String {
+    let (mut lines, mut width) = (String::new(), 0);
+    for term in sum.replace(" + ", "\n+ ").replace(" - ", "\n- ").lines() {
+        if width > 0 && width + term.len() > 64 {
+            lines += " \\\\\n  &\\quad";
+            width = 0;
+        }
+        lines.extend([" ", term]);
+        width += term.len() + 1;
+    }
+    lines
+}
+
+pub(super) fn latex(out: &mut dyn Write, found: &Recurrence) -> Result<()> {
+    let (equals, modulo) = match found.modulus {
+        Some(prime) => ("\\equiv", format!(" \\pmod{{{prime}}}")),
+        None => ("=", String::new()),
+    };
+    let line = |sum: String| format!("&{equals}{}{modulo}", broken(&sum));
+    heading(out, found, "%", "")?;
+    writeln!(out, "{{\\allowdisplaybreaks")?;
+    writeln!(
+        out,
+        "We have $\\sum_{{n \\ge {}}} a(n) x^n {equals} P(x)/Q(x)$, where",
+        found.offset
+    )?;
+    writeln!(out, "\\begin{{align*}}")?;
+    writeln!(out, "P(x) {}, \\\\", line(Notation::Latex.polynomial(&found.function.numerator)))?;
+    writeln!(out, "Q(x) {}.", line(Notation::Latex.polynomial(&found.function.denominator)))?;
+    writeln!(out, "\\end{{align*}}\nSo for $n \\ge {}$,\n\\begin{{align*}}", found.valid_from())?;
+    writeln!(out, "a(n) {}.\n\\end{{align*}}}}", line(Notation::Latex.recurrence(found)))
+}

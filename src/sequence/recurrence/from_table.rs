@@ -1,0 +1,117 @@
+//! A recurrence fitted to a table of terms, for questions that have no transfer matrix.
+//!
+//! Nothing bounds the order here. So the table grows until the recurrence of its first part also
+//! predicts the rest, and the result is checked, never proved.
+
+use crate::count::question::{Kind, Place};
+use crate::count::transfer::series::{Fit, Growth, Integers, Lift, Primes, Rational, Ring};
+use crate::count::transfer::{Derived, Evidence, expected_order, within_reach};
+use crate::count::{estimate_table, table};
+use crate::primes::Modular;
+use crate::{Family, Options, Question, Report, Result};
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+/// The terms that must be predicted.
+const FURTHER: usize = 40;
+/// No table of more terms is even estimated.
+const LONGEST: f64 = 20_000.0;
+
+pub(super) fn derive(
+    family: &Family,
+    question: &Question,
+    free_step: bool,
+    options: &Options,
+) -> Result<Derived> {
+    let afford = |order: f64, length: usize| {
+        let estimate = estimate_table(family, 1..=length, question, options)?;
+        within_reach(family, order, estimate.seconds, options)
+    };
+    let (order, additions) = expected_order(family, question);
+    if 2.0 * order > LONGEST {
+        let words = if options.modulus.is_some() { 1.0 } else { order / 40.0 };
+        within_reach(family, order, 2.0 * order * additions * words * 1e-9, options)?;
+    }
+    afford(order, (2.0 * order).clamp(1.0, LONGEST) as usize)?;
+
+    let mut terms = vec![BigInt::ZERO];
+    let mut report = Report::default();
+    let mut length =
+        irregular_columns(family, question).saturating_mul(2).saturating_add(2 * FURTHER);
+    let (function, further) = loop {
+        afford(order.max(length as f64 / 2.0), length)?;
+        let part = table(family, terms.len()..=length, question, options, |_, term| {
+            terms.push(term.into());
+            Ok(())
+        })?;
+        let (passes, additions) =
+            (report.passes + part.passes, report.additions.saturating_add(part.additions));
+        report = Report { passes, additions, ..part };
+        match fit(&terms, options)? {
+            Some(found) => break found,
+            None => length += length / 4,
+        }
+    };
+
+    let growth = match options.modulus {
+        Some(_) => None,
+        None if function.order() == 0 => Some(Growth::NONE),
+        None => {
+            let affordable = if function.order() < 100 { 12_400 } else { 3100 };
+            let expansion = function.expand(&Integers).take(affordable);
+            Growth::of(
+                expansion.map(|term| options.proceed().map(|()| Growth::logarithm(&term))),
+                family.step,
+            )?
+        }
+    };
+    // Modulo a small prime, a residue of 0 is no sign of a count of 0.
+    let trusted = options.modulus.is_none_or(|prime| prime.get() > 1 << 16);
+    let halved = halve(&function).filter(|_| free_step && trusted);
+    let (step, further) = if halved.is_some() { (2, further / 2) } else { (family.step, further) };
+    let evidence = Evidence::Checked { further, primes: 0 };
+    Ok(Derived { step, function: halved.unwrap_or(function), evidence, growth, report })
+}
+
+/// The columns within which the terms may all be 0, or follow another rule than later on.
+fn irregular_columns(family: &Family, question: &Question) -> usize {
+    let reach = family.piece.moves().iter().map(|step| step.1.unsigned_abs()).max().unwrap_or(0);
+    let column = |place| match place {
+        Place::Cell(cell) | Place::Square(cell) => cell.col,
+        Place::Vertex(_) => 0,
+    };
+    let length = if let Kind::Cycles(Some(length)) = question.kind { length } else { 2 };
+    question.ends().map(column).max().unwrap_or(0).saturating_add(reach.saturating_mul(length))
+}
+
+/// The function of the first terms and the number of others, if it predicts enough of them.
+fn fit(terms: &[BigInt], options: &Options) -> Result<Option<(Rational, usize)>> {
+    let modulo = |prime, terms: &[BigInt]| Fit::new(prime, Modular::new(prime).numbers(terms));
+    let mut primes = Primes::default();
+    let first =
+        modulo(options.modulus.map_or_else(|| primes.fresh(), |prime| prime.get() as u64), terms);
+    let mut lift = Lift::new(first.complexity());
+    // By Hadamard's bound, integer coefficients would have settled by then.
+    let most_bits = terms.iter().map(|term| term.bits() + 128).sum::<u64>();
+    while lift.terms_needed() + FURTHER <= terms.len() && lift.bits() < most_bits {
+        options.proceed()?;
+        let further = terms.len() - lift.terms_needed();
+        if options.modulus.is_some() {
+            return Ok(Some((first.function(), further)));
+        }
+        if let Some(function) = lift.guess() {
+            return Ok(function.begins_with(&Integers, terms).then_some((function, further)));
+        }
+        lift.learn(&modulo(primes.fresh(), &terms[..lift.terms_needed()]));
+    }
+    Ok(None)
+}
+
+/// The function of the terms of even n, if there are no others but 0.
+fn halve(function: &Rational) -> Option<Rational> {
+    let halve = |polynomial: &[BigInt]| {
+        let is_even = polynomial.iter().skip(1).step_by(2).all(Zero::is_zero);
+        (is_even && !polynomial.is_empty()).then(|| polynomial.iter().step_by(2).cloned().collect())
+    };
+    Some(Rational::new(halve(&function.numerator)?, halve(&function.denominator)?))
+}
