@@ -1,6 +1,7 @@
 //! When a search must stop.
 
-use crate::{Cancel, Error, Result};
+use crate::{Cancel, Error, Options, Result};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// A time limit, counted from now, and the interrupt key. The default never passes.
@@ -28,5 +29,33 @@ impl Deadline {
             ))),
             _ => Ok(()),
         }
+    }
+
+    /// Runs a counting method, which knows no time limit, and stops it once the deadline passes.
+    pub fn enforce<T>(
+        &self,
+        options: &Options,
+        run: impl FnOnce(&Options) -> Result<T>,
+    ) -> Result<T> {
+        let switch = Cancel::default();
+        let options = options.clone().cancel(switch.clone());
+        let (running, finished) = mpsc::channel::<()>();
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while finished.recv_timeout(Duration::from_millis(50))
+                    == Err(RecvTimeoutError::Timeout)
+                {
+                    if self.proceed().is_err() {
+                        switch.cancel();
+                    }
+                }
+            });
+            let _running = running;
+            run(&options)
+        });
+        if let Err(Error::Cancelled) = outcome {
+            self.proceed()?;
+        }
+        outcome
     }
 }

@@ -3,7 +3,8 @@
 //! No graph is built for a board unless a search asks for one, so a tour of 25 million cells
 //! costs four bytes a cell.
 
-use crate::{Board, Cell, Error, Graph, Result, Subject};
+use crate::count::question::Place;
+use crate::{Board, Cell, Error, Graph, Result, Subject, Wrap};
 use std::borrow::Cow;
 
 /// A vertex of a graph, or a cell of a board's rectangle numbered column by column, holes included.
@@ -18,6 +19,7 @@ pub(crate) struct Ground<'s> {
     rows: Site,
     span: usize,
     size: usize,
+    chess_names: bool,
 }
 
 impl<'s> Ground<'s> {
@@ -40,7 +42,12 @@ impl<'s> Ground<'s> {
             Subject::Board(board) if board.has_holes() => board.cells().count(),
             _ => span,
         };
-        Ok(Self { subject, moves, rows: rows as Site, span, size })
+        Ok(Self { subject, moves, rows: rows as Site, span, size, chess_names: false })
+    }
+
+    /// Makes messages name a cell by its chess square too.
+    pub fn with_chess_names(self) -> Self {
+        Self { chess_names: true, ..self }
     }
 
     pub fn subject(&self) -> &'s Subject {
@@ -92,13 +99,28 @@ impl<'s> Ground<'s> {
         cell.col as Site * self.rows + cell.row as Site
     }
 
+    /// A site as a question names it.
+    pub fn place(&self, site: Site) -> Place {
+        if self.board().is_some() {
+            Place::Cell(self.cell(site))
+        } else {
+            Place::Vertex(site as usize)
+        }
+    }
+
     /// What the user calls a site.
     pub fn name(&self, site: Site) -> String {
         match self.subject {
-            Subject::Board(_) => {
-                let cell = self.cell(site);
-                format!("{},{}", cell.row + 1, cell.col + 1)
-            }
+            Subject::Board(board) => match self.cell(site) {
+                cell if self.chess_names && cell.col < 26 => {
+                    format!(
+                        "{}{} ({cell})",
+                        char::from(b'a' + cell.col as u8),
+                        board.rows() - cell.row
+                    )
+                }
+                cell => cell.to_string(),
+            },
             Subject::Graph(graph) => graph.label(site as usize),
         }
     }
@@ -106,6 +128,29 @@ impl<'s> Ground<'s> {
     /// The words for one site and for several.
     pub fn nouns(&self) -> (&'static str, &'static str) {
         if self.board().is_some() { ("cell", "cells") } else { ("vertex", "vertices") }
+    }
+
+    /// Replaces the contents of `sites` by those that are one move away, each once.
+    pub fn neighbours(&self, site: Site, sites: &mut Vec<Site>) {
+        sites.clear();
+        match self.subject {
+            Subject::Graph(graph) => {
+                sites.extend(graph.neighbours(site as usize).iter().map(|&v| v as Site))
+            }
+            Subject::Board(board) => {
+                let from = self.cell(site);
+                sites.extend(
+                    self.moves
+                        .iter()
+                        .filter_map(|&step| board.step(from, step))
+                        .map(|to| self.site(to)),
+                );
+                if board.wrap() != Wrap::None {
+                    sites.sort_unstable();
+                    sites.dedup();
+                }
+            }
+        }
     }
 
     /// Whether one move leads from one site to the other.

@@ -3,14 +3,31 @@
 //! A [`Tour`] can only be made by the validator, and only a `Tour` can be printed. So no search
 //! or construction has to be trusted: its result is checked move by move on its way out.
 
+mod construct;
 mod deadline;
+mod facts;
+mod find;
 mod ground;
+pub(crate) mod icosian;
+mod list;
+mod obstacle;
+mod request;
+mod rotate;
+mod sample;
 pub(crate) mod search;
+mod sweep;
+mod symmetry;
 pub(crate) mod uncrossed;
 mod validate;
+mod warnsdorff;
 
 pub(crate) use deadline::Deadline;
+pub(crate) use facts::Facts;
+pub(crate) use find::{Finding, Strategy, find};
 pub(crate) use ground::{Ground, Site};
+pub(crate) use list::Listing;
+pub(crate) use request::Request;
+pub(crate) use sample::Sampler;
 pub(crate) use validate::Fault;
 
 use crate::{Error, Result};
@@ -78,3 +95,6 @@ impl<'g> Tour<'g> {
         numbers
     }
 }
+
+#[cfg(test)]
+mod tests;

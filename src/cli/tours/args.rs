@@ -1,13 +1,15 @@
 //! The options that the commands on tours share.
 
-use crate::cli::Console;
+use crate::cli::args::parse_cell;
+use crate::cli::{Console, Status};
+use crate::format::text::excerpt;
 use crate::format::tour::{Format, Style, Writer};
-use crate::tour::{Deadline, Ground, Tour};
-use crate::{Error, Result};
+use crate::tour::{Deadline, Ground, Request, Site, Tour};
+use crate::{Error, Result, Subject};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// `--format`, `--output` and `--numbers`.
+// `--format`, `--output` and `--numbers`. A doc comment would replace the command's own in `--help`.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(in crate::cli) struct Show {
     /// How to write a tour [default: by the output's name; else a grid for one tour and moves for many]
@@ -72,7 +74,7 @@ impl Show {
     }
 }
 
-/// `--timeout`.
+// `--timeout`.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(in crate::cli) struct Timeout {
     /// Give up the search after this long
@@ -91,4 +93,82 @@ fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     limit.ok_or_else(|| "give a number of seconds, such as 30 or 0.5".into())
+}
+
+// `--prefix`.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(super) struct Prefix {
+    /// Only tours that begin with this path
+    #[arg(long, value_name = "CELL", num_args = 1..)]
+    prefix: Vec<String>,
+}
+
+impl Prefix {
+    pub fn narrow(&self, ground: &Ground, request: Request) -> Result<Request> {
+        request.beginning_with(ground, parse_path(&self.prefix, ground)?)
+    }
+}
+
+/// Reads a cell of a board or a vertex of a graph.
+pub(super) fn parse_site(text: &str, ground: &Ground) -> Result<Site> {
+    match ground.subject() {
+        Subject::Board(board) => parse_cell(text, board).map(|cell| ground.site(cell)),
+        Subject::Graph(graph) => {
+            graph.vertex_named(text).map(|vertex| vertex as Site).ok_or_else(|| {
+                let (first, last) = (graph.label(0), graph.label(graph.vertex_count() - 1));
+                let [text, first, last] = [text, &first, &last].map(excerpt);
+                Error::Invalid(format!(
+                    "there is no vertex {text}; they run from {first} to {last}"
+                ))
+            })
+        }
+    }
+}
+
+/// Reads sites, of which one argument may hold several, as in "a1 b3".
+pub(super) fn parse_path(arguments: &[String], ground: &Ground) -> Result<Vec<Site>> {
+    let mut path = Vec::new();
+    for argument in arguments {
+        match parse_site(argument, ground) {
+            Ok(site) => path.push(site),
+            Err(error) if argument.trim().is_empty() => return Err(error),
+            Err(_) => {
+                for word in argument.split_whitespace() {
+                    path.push(parse_site(word, ground)?);
+                }
+            }
+        }
+    }
+    Ok(path)
+}
+
+/// Keeps out of `--help` the shared options that mean nothing for single tours.
+pub(super) fn hide_all_but_tours(option: clap::Arg) -> clap::Arg {
+    let hidden = ["covers", "cycle_length", "modulus", "double_check", "stats"];
+    if hidden.contains(&option.get_id().as_str()) { option.hide(true) } else { option }
+}
+
+/// Says why no tour meets the request.
+pub(super) fn impossible(
+    console: &Console,
+    ground: &Ground,
+    request: &Request,
+    reason: &str,
+) -> Status {
+    let kind = if request.closed { "closed" } else { "open" };
+    let conditions = [
+        match request.prefix[..] {
+            [start] if !request.closed => Some(format!(" from {}", ground.name(start))),
+            [] | [_] => None,
+            _ => Some(" that begins with those moves".into()),
+        },
+        request.end.map(|end| format!(" to {}", ground.name(end))),
+        request.symmetry.map(|symmetry| format!(" with {symmetry} symmetry")),
+    ];
+    let conditions: String = conditions.into_iter().flatten().collect();
+    console.say(format_args!("{} has no {kind} tour{conditions}: {reason}", ground.subject()));
+    if request.closed && conditions.is_empty() {
+        console.note("--open asks for a tour that need not return to its start");
+    }
+    Status::Failed
 }

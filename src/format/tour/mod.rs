@@ -1,11 +1,13 @@
 //! Tours as text and as pictures.
 
 mod picture;
+pub(crate) mod read;
+pub(crate) mod report;
 mod svg;
 mod text;
 mod tikz;
 
-use crate::tour::Tour;
+use crate::tour::{Ground, Tour};
 use crate::{Error, Result};
 use std::io::Write;
 
@@ -50,7 +52,7 @@ pub(crate) struct Writer<'o, 'g> {
 
 impl<'o, 'g> Writer<'o, 'g> {
     /// The most tours on one sheet.
-    pub const MAX_SHEET: usize = 2000;
+    const MAX_SHEET: usize = 2000;
     /// The most sites on a sheet of several tours.
     const MAX_SHEET_SITES: usize = 20_000_000;
 
@@ -67,18 +69,24 @@ impl<'o, 'g> Writer<'o, 'g> {
                 self.out.write_all(gap).and_then(|()| text::grid(self.out, &tour, board))
             }
             (Format::Grid | Format::Moves, _) => text::moves(self.out, &tour),
-            (Format::Json, _) => text::json(self.out, &tour),
+            (Format::Json, _) => text::json(self.out, &tour, &[]),
         };
         written.map_err(unwritten)
     }
 
-    fn keep(&mut self, tour: Tour<'g>) -> Result<()> {
-        let most = (Self::MAX_SHEET_SITES / tour.ground().span()).clamp(1, Self::MAX_SHEET);
-        if self.sheet.len() == most {
+    /// Fails if this many tours do not fit on a sheet.
+    pub fn check_sheet(ground: &Ground, tours: usize) -> Result<()> {
+        let most = (Self::MAX_SHEET_SITES / ground.span()).clamp(1, Self::MAX_SHEET);
+        if tours > most {
             return Err(Error::Limit(format!(
                 "a sheet holds at most {most} of these tours; ask for fewer, or for --format moves"
             )));
         }
+        Ok(())
+    }
+
+    fn keep(&mut self, tour: Tour<'g>) -> Result<()> {
+        Self::check_sheet(tour.ground(), self.sheet.len() + 1)?;
         self.sheet.push(tour);
         Ok(())
     }

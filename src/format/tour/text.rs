@@ -60,9 +60,16 @@ pub(super) fn moves(out: &mut dyn Write, tour: &Tour) -> Result<()> {
 }
 
 /// One line: `{"closed": true, "rows": 6, "cols": 6, "cells": [[1, 1], ...]}`.
-pub(super) fn json(out: &mut dyn Write, tour: &Tour) -> Result<()> {
+pub(super) fn json(
+    out: &mut dyn Write,
+    tour: &Tour,
+    more_keys: &[(&str, serde_json::Value)],
+) -> Result<()> {
     let ground = tour.ground();
     write!(out, "{{\"closed\": {}, ", tour.is_closed())?;
+    for (key, value) in more_keys {
+        write!(out, "\"{key}\": {value}, ")?;
+    }
     if let Some(board) = ground.board() {
         write!(out, "\"rows\": {}, \"cols\": {}, \"cells\": [", board.rows(), board.cols())?;
         join(out, tour, ", ", |text, site| {

@@ -18,6 +18,8 @@ pub(crate) struct Demand {
     pub prefix: Vec<usize>,
     /// Where an open tour ends.
     pub end: Option<usize>,
+    /// Where an open tour has neither of its ends.
+    pub no_ends: Vec<usize>,
     /// Edges that it uses.
     pub edges: Vec<(usize, usize)>,
     /// A permutation of the vertices that maps its edges onto themselves.

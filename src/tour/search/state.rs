@@ -88,6 +88,9 @@ impl State {
                 self.pending.extend(image.is_none().then_some((edge, Fate::Dropped)));
             }
         }
+        for &end in &demand.no_ends {
+            self.pending.extend(self.edge(end, self.cells).map(|edge| (edge, Fate::Dropped)));
+        }
         let given_ends = demand.prefix.first().into_iter().chain(&demand.end);
         let to_apex = given_ends.filter(|_| !demand.closed).map(|&end| (end, self.cells));
         let prefix = demand.prefix.windows(2).map(|pair| (pair[0], pair[1]));

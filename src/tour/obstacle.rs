@@ -1,0 +1,137 @@
+//! Short proofs that there is no tour, each put in words for the user.
+
+use super::request::Posed;
+use super::{Ground, Request};
+use crate::{Board, Cell, Graph, Piece, Wrap};
+
+/// The board, if it is a flat rectangle for the knight alone.
+pub(super) fn knights_rectangle<'s>(ground: &Ground<'s>) -> Option<&'s Board> {
+    let is_plain = |board: &&Board| !board.has_holes() && board.wrap() == Wrap::None;
+    ground.board().filter(is_plain).filter(|board| *board.piece() == Piece::knight())
+}
+
+/// Why the knight has no such tour on a flat rectangle. It takes constant time.
+pub(super) fn on_rectangle(ground: &Ground, request: &Request) -> Option<String> {
+    let board = knights_rectangle(ground)?;
+    let ends = request.prefix.first().into_iter().chain(&request.end).filter(|_| !request.closed);
+    for_knight(board, request.closed, &ends.map(|&end| ground.cell(end)).collect::<Vec<_>>())
+}
+
+/// The same for the rectangle around any board. Without given ends the list of reasons is
+/// complete, by Schwenk's theorem for closed tours and by that of Conrad et al. for open ones.
+pub(super) fn for_knight(board: &Board, closed: bool, ends: &[Cell]) -> Option<String> {
+    let (rows, cols) = (board.rows(), board.cols());
+    let odd = rows % 2 == 1 && cols % 2 == 1;
+    let like_a_corner = |cell: &Cell| (cell.row + cell.col).is_multiple_of(2);
+    let is_inner = |cell: &&Cell| {
+        (rows == 4 && matches!(cell.row, 1 | 2)) || (cols == 4 && matches!(cell.col, 1 | 2))
+    };
+    const FOUR_LINES: &str = "would alternate between the two outer and the two inner lines, \
+                              and so visit outer cells of one colour only";
+    let reason = match (rows.min(cols), rows.max(cols)) {
+        (1, 1) if !closed => return None,
+        (1, _) => "the knight has no move",
+        (2, _) => "on a board two cells wide the knight cannot reach every cell",
+        (3, 3) => "the knight cannot reach the centre",
+        _ if closed && odd => "every move changes colour, and the number of cells is odd",
+        (4, _) | (_, 4) if closed => return Some(format!("a closed tour {FOUR_LINES}")),
+        (3, 6 | 8) if closed => "it is one of the exceptions in Schwenk's theorem",
+        (3, 5 | 6) | (4, 4) => "it is one of the boards that are too small for any tour",
+        _ => {
+            if let Some(end) = ends.iter().find(|end| odd && !like_a_corner(end)) {
+                return Some(format!(
+                    "every move changes colour and the corners' colour has one cell more, \
+                     so both ends have that colour; {end} has the other"
+                ));
+            }
+            return match (ends.iter().find(is_inner), ends) {
+                (Some(end), _) => Some(format!("a tour with an end at {end} {FOUR_LINES}")),
+                (_, [a, b]) if !odd && like_a_corner(a) == like_a_corner(b) => Some(format!(
+                    "every move changes colour and the number of cells is even, \
+                     so the ends differ in colour; {a} and {b} do not"
+                )),
+                _ => None,
+            };
+        }
+    };
+    Some(reason.into())
+}
+
+/// Why any graph has no such tour. It takes linear time.
+pub(super) fn in_graph(posed: &Posed) -> Option<String> {
+    let (graph, closed) = (&*posed.graph, posed.request.closed);
+    let (n, nouns) = (graph.vertex_count(), posed.ground.nouns().1);
+    if closed && n < 3 {
+        return Some(format!("a closed tour needs at least 3 {nouns}"));
+    }
+    if let Some(cut_off) = distances(graph, [0]).iter().position(|&steps| steps == u32::MAX) {
+        return Some(format!("no moves lead from {} to {}", posed.name(0), posed.name(cut_off)));
+    }
+    let demand = posed.plain_demand();
+    let mut ends: Vec<usize> = (0..n).filter(|&v| graph.neighbours(v).len() == 1).collect();
+    if let (true, Some(&dead_end)) = (closed, ends.first()) {
+        return Some(format!("{} has only one neighbour", posed.name(dead_end)));
+    }
+    ends.extend(demand.prefix.first().into_iter().chain(&demand.end).filter(|_| !closed));
+    ends.sort_unstable();
+    ends.dedup();
+    if let [a, b, c, ..] = ends[..] {
+        let [a, b, c] = [a, b, c].map(|end| posed.name(end));
+        return Some(format!("it would have to end at {a}, at {b} and at {c}"));
+    }
+    let colours = graph.two_colouring()?;
+    let dark = colours.iter().filter(|&&dark| dark).count();
+    let light = n - dark;
+    let misfit = match (dark.abs_diff(light), &ends[..]) {
+        (0, &[a, b]) if colours[a] == colours[b] => {
+            format!(
+                ", so its ends cannot be {} and {}, of one colour",
+                posed.name(a),
+                posed.name(b)
+            )
+        }
+        (0, _) => return None,
+        (1, _) if !closed => {
+            let end = ends.iter().find(|&&end| colours[end] != (dark > light))?;
+            format!(", so it cannot end at {}, of the rarer colour", posed.name(*end))
+        }
+        _ => String::new(),
+    };
+    Some(format!(
+        "a tour alternates between two colours, which have {light} and {dark} {nouns}{misfit}"
+    ))
+}
+
+/// The fewest moves from one of the sources to each vertex; `u32::MAX` if there is no way.
+pub(super) fn distances(graph: &Graph, sources: impl IntoIterator<Item = usize>) -> Vec<u32> {
+    let mut steps = vec![u32::MAX; graph.vertex_count()];
+    let mut queue: std::collections::VecDeque<usize> = sources.into_iter().collect();
+    queue.iter().for_each(|&source| steps[source] = 0);
+    while let Some(u) = queue.pop_front() {
+        for &v in graph.neighbours(u) {
+            if steps[v] == u32::MAX {
+                steps[v] = steps[u] + 1;
+                queue.push_back(v);
+            }
+        }
+    }
+    steps
+}
+
+/// Whether counting leaves room for a tour that the automorphism `moved` maps to itself.
+///
+/// It would act on the tour as a reflection or, on a closed tour, as a rotation. A reflection
+/// has order 2 and fixes a vertex or reverses an edge wherever its axis meets the tour: once on
+/// a path and twice on a cycle. A rotation of order k fixes no vertex and advances the tour by
+/// n/k moves, which in a bipartite graph decides whether it swaps the colours.
+pub(super) fn may_have_symmetry(graph: &Graph, moved: &[usize], closed: bool) -> bool {
+    let n = graph.vertex_count();
+    let fixed = (0..n).filter(|&v| moved[v] == v).count();
+    let reversed = (0..n).filter(|&v| v < moved[v] && graph.adjacent(v, moved[v])).count();
+    let order = if (0..n).all(|v| moved[moved[v]] == v) { 2 } else { 4 };
+    let on_axis = if closed { 2 } else { 1 };
+    let reflects = order == 2 && fixed <= on_axis && fixed + reversed >= on_axis;
+    let keeps_step = |colours: Vec<bool>| (colours[0] != colours[moved[0]]) == (n / order % 2 == 1);
+    let rotates = closed && fixed == 0 && graph.two_colouring().is_none_or(keeps_step);
+    fixed == n || reflects || rotates
+}
