@@ -35,12 +35,9 @@ fn apply(word: &str, series: &mut Series, family: &mut Family) -> Option<()> {
         ("cycle-length", length) => question.kind = Kind::Cycles(Some(length.parse().ok()?)),
         ("directed", "") => question.directed = true,
         ("distinct", "") => question.distinct = true,
-        ("symmetry", "half-turn") => question.symmetry = Some(Symmetry::HalfTurn),
-        ("symmetry", "quarter-turn") => question.symmetry = Some(Symmetry::QuarterTurn),
-        ("symmetry", "flip-rows") => question.symmetry = Some(Symmetry::FlipRows),
-        ("symmetry", "flip-cols") => question.symmetry = Some(Symmetry::FlipCols),
-        ("symmetry", "any") => question.symmetry = Some(Symmetry::Any),
-        ("wrap", "both") => family.wrap = Wrap::Both,
+        ("symmetry", name) => question.symmetry = Some(named(&Symmetry::ALL, name)?),
+        ("wrap", name) => family.wrap = named(&[Wrap::Rows, Wrap::Cols, Wrap::Both], name)?,
+        ("piece", name) => family.piece = name.parse().ok()?,
         ("times", factor) => series.factor = factor.parse().ok()?,
         (term, value) => {
             let n = term.strip_prefix("a(")?.strip_suffix(')')?;
@@ -48,6 +45,10 @@ fn apply(word: &str, series: &mut Series, family: &mut Family) -> Option<()> {
         }
     }
     Some(())
+}
+
+fn named<T: Copy + ToString>(values: &[T], name: &str) -> Option<T> {
+    values.iter().copied().find(|value| value.to_string() == name)
 }
 
 fn boards(word: &str, family: Family) -> Option<Boards> {
@@ -58,6 +59,12 @@ fn boards(word: &str, family: Family) -> Option<Boards> {
         ("dodecahedron", "") => graph(Graph::dodecahedron()),
         ("petersen", "") => graph(Graph::petersen()),
         ("multipartite", parts) => graph(multipartite(parts)?),
+        ("ragged", size) => {
+            let (rows, cells) = size.split_once(',')?;
+            let rows = rows.parse().ok().filter(|&rows| rows > 0)?;
+            let family = Family { rows: Some(rows), ..family };
+            Some(Boards::Ragged { family, cells: linear(cells)? })
+        }
         (size, "") => {
             let (rows, cols) = size.split_once('x')?;
             if rows == cols && rows.contains('n') {

@@ -2,7 +2,8 @@
 //!
 //! A070030 is the series of the boards 3 × 2n and the question "closed", so a(5) counts 3 × 10.
 
-use crate::{Error, Family, Graph, Question, Result, Subject};
+use crate::board::variant;
+use crate::{Board, Cell, Error, Family, Graph, Question, Result, Subject};
 use std::fmt;
 
 /// The function `step`·n + `shift`.
@@ -20,9 +21,9 @@ impl Linear {
     fn at(self, n: i64) -> Result<usize> {
         let size = self.step as i128 * i128::from(n) + i128::from(self.shift);
         if size < 1 {
-            return Err(Error::Invalid(format!("there is no board for n = {n}")));
+            return Err(Error::Invalid("no board has such an index".into()));
         }
-        usize::try_from(size).map_err(|_| Error::Limit(format!("n = {n} is too large")))
+        usize::try_from(size).map_err(|_| Error::Limit("the board is too large".into()))
     }
 }
 
@@ -43,6 +44,8 @@ pub(crate) enum Boards {
     Growing { family: Family, cols: Linear },
     /// Every rectangle, by antidiagonals: 1×1, 1×2, 2×1, 1×3, 2×2, 3×1, ...
     Antidiagonals(Family),
+    /// The first `cells` cells, column by column, of a strip.
+    Ragged { family: Family, cells: Linear },
     /// The hypercube of dimension n.
     Hypercubes,
     /// The same one whatever the index.
@@ -67,13 +70,40 @@ impl Boards {
                 let (rows, cols) = antidiagonal_place(Linear::N.at(n)?);
                 Family { rows: Some(rows), ..family.clone() }.board(cols).map(Subject::Board)
             }
+            Self::Ragged { family, cells } => first_cells(family, cells.at(n)?).map(Subject::Board),
             Self::Hypercubes => match Linear::N.at(n)? {
                 dimension @ ..=LARGEST_HYPERCUBE => Graph::hypercube(dimension).map(Subject::Graph),
-                _ => Err(Error::Limit(format!("the {n}-cube is far too large to count on"))),
+                _ => Err(Error::Limit("the hypercube is far too large".into())),
             },
             Self::Only(subject) => Ok(subject.clone()),
         }
     }
+}
+
+impl fmt::Display for Boards {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let piece = |family: &Family| variant(&family.piece, family.wrap);
+        match self {
+            Self::Growing { family, cols } => {
+                let rows = family.rows.map_or(cols.to_string(), |rows| rows.to_string());
+                write!(f, "{rows} x {cols}{}", piece(family))
+            }
+            Self::Antidiagonals(family) => write!(f, "k x m by antidiagonals{}", piece(family)),
+            Self::Ragged { family, cells } => {
+                let rows = family.rows.unwrap_or_default();
+                write!(f, "the first {cells} cells of {rows} rows{}", piece(family))
+            }
+            Self::Hypercubes => f.write_str("the n-cube"),
+            Self::Only(subject) => subject.fmt(f),
+        }
+    }
+}
+
+fn first_cells(strip: &Family, cells: usize) -> Result<Board> {
+    let rows = strip.rows.unwrap_or(1);
+    let cols = cells.div_ceil(rows);
+    let missing = (cells - 1) % rows + 1..rows;
+    strip.board(cols)?.with_holes(missing.map(|row| Cell::new(row, cols - 1)))
 }
 
 /// The row and column, from 1, of the `n`th place of a table read by antidiagonals.
@@ -91,8 +121,8 @@ pub(crate) enum Case {
     Count { subject: Subject, question: Question, factor: u32 },
     /// A value that the sequence fixes by definition.
     Convention(u32),
-    /// A board too large even to describe, and why.
-    TooLarge(String),
+    /// Nothing that could be counted, and why: a(0), say.
+    Void(String),
 }
 
 /// A sequence of counts.
@@ -111,18 +141,29 @@ impl Series {
         Self { boards, question, factor: 1, conventions: Vec::new() }
     }
 
-    /// What a(n) stands for. It is an error if `n` is too small to have a board.
-    pub fn case(&self, n: i64) -> Result<Case> {
+    /// What a(n) stands for.
+    pub fn case(&self, n: i64) -> Case {
         if let Some(&(_, value)) = self.conventions.iter().find(|&&(index, _)| index == n) {
-            return Ok(Case::Convention(value));
+            return Case::Convention(value);
         }
         match self.boards.subject(n) {
             Ok(subject) => {
-                Ok(Case::Count { subject, question: self.question.clone(), factor: self.factor })
+                Case::Count { subject, question: self.question.clone(), factor: self.factor }
             }
-            Err(Error::Limit(why)) => Ok(Case::TooLarge(why)),
-            Err(error) => Err(error),
+            Err(why) => Case::Void(why.to_string()),
         }
+    }
+}
+
+/// Such as `undirected closed tours on 3 x 2n`.
+impl fmt::Display for Series {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.factor != 1 {
+            write!(f, "{} times the ", self.factor)?;
+        }
+        write!(f, "{} on {}", self.question, self.boards)?;
+        let mut conventions = self.conventions.iter();
+        conventions.try_for_each(|(n, value)| write!(f, "; a({n}) = {value} by convention"))
     }
 }
 

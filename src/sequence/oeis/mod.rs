@@ -1,5 +1,7 @@
 //! The OEIS entries that we can compute. The catalogue is `data/catalogue.txt`, one row each.
 
+pub(crate) mod extend;
+
 use super::notation;
 use super::series::{Boards, Linear, Series};
 use crate::format::text::excerpt;

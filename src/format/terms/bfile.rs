@@ -1,0 +1,75 @@
+//! The OEIS b-file: one line `n a(n)` per term, with n rising (or, rarely, falling) by 1.
+
+use super::{Terms, Text, number, numbered, rows};
+use crate::Result;
+
+/// The OEIS discourages longer lines.
+const LONGEST_LINE: usize = 1000;
+
+/// Reads the significant `lines` of `text`.
+pub(super) fn read(text: &str, lines: &[Text]) -> Result<Terms> {
+    let titles = lines.iter().take_while(|line| rows::is_prose(line.text)).count();
+    let pairs = lines[titles..].iter().map(|&line| fields(line)).collect::<Result<Vec<_>>>()?;
+    refuse_gaps(&pairs)?;
+    let mut terms = Terms::single("a b-file", true, numbered(&pairs)?);
+    if let Some((line, fault)) = first_loose_line(text) {
+        terms.notes.push(format!("the b-file is not in strict form: line {line} {fault}"));
+    }
+    if let Some(long) = lines.iter().find(|line| line.text.len() > LONGEST_LINE) {
+        terms.notes.push(format!(
+            "line {} is the first of over {LONGEST_LINE} characters, which the OEIS discourages",
+            long.line
+        ));
+    }
+    Ok(terms)
+}
+
+fn fields(line: Text) -> Result<(Text, Text)> {
+    let mut fields = line.text.split_ascii_whitespace().map(|text| Text { text, ..line });
+    match (fields.next(), fields.next(), fields.next()) {
+        (Some(index), Some(value), None) => Ok((index, value)),
+        (_, None, _) => Err(line.stop("has one field; a b-file has n and a(n) on each line")),
+        _ => Err(line.stop(
+            "has more than two fields; a b-file has only n and a(n) \
+             (for a table, name a --column or give --rows 3..6)",
+        )),
+    }
+}
+
+fn refuse_gaps(pairs: &[(Text, Text)]) -> Result<()> {
+    let indices = pairs.iter().map(|pair| number::index(pair.0)).collect::<Result<Vec<_>>>()?;
+    let step = if indices.len() > 1 && indices[1] == indices[0] - 1 { -1 } else { 1 };
+    let Some(place) = indices.windows(2).position(|pair| pair[1] != pair[0] + step) else {
+        return Ok(());
+    };
+    let before = indices[place];
+    let fault = if indices[..=place].contains(&indices[place + 1]) { "repeat" } else { "gap" };
+    Err(pairs[place + 1].0.stop(format_args!(
+        "follows n = {before}, a {fault}; a b-file needs n = {} here",
+        before + step
+    )))
+}
+
+/// The first line that departs from the strict form, and how.
+fn first_loose_line(text: &str) -> Option<(usize, &'static str)> {
+    let is_strict_number = |number: &str| {
+        let digits = number.strip_prefix('-').unwrap_or(number);
+        number == "0"
+            || digits.starts_with(|c| ('1'..='9').contains(&c))
+                && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let fault = |line: &str| {
+        let Some(line) = line.strip_suffix('\n') else { return Some("has no line feed") };
+        let is_term = line
+            .split_once(' ')
+            .is_some_and(|(n, value)| is_strict_number(n) && is_strict_number(value));
+        if !line.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            Some("is not printable ASCII")
+        } else if is_term || line.starts_with('#') {
+            None
+        } else {
+            Some("is neither a # comment nor n, one space and a(n)")
+        }
+    };
+    (1..).zip(text.split_inclusive('\n')).find_map(|(line, text)| Some((line, fault(text)?)))
+}

@@ -1,0 +1,230 @@
+//! A table: a spreadsheet's export, Markdown, LaTeX, or columns lined up with spaces.
+//!
+//! Titles and a header come first. One column may hold n. The terms are in the only other column
+//! of numbers, in the one that the user names, or in one column per width.
+
+use super::number::looks_numeric;
+use super::rows::{Row, Rows, Separator};
+use super::{List, Term, Terms, Text, Wanted, no_terms, numbered, unnumbered};
+use crate::format::text::excerpt;
+use crate::{Error, Result};
+
+/// The headings of a column of indices, likeliest first.
+const INDEX_HEADINGS: [&str; 6] = ["n", "index", "k", "cols", "columns", "length"];
+/// What a table shows where it claims nothing.
+const BLANKS: [&str; 6] = ["", "-", "–", "—", "?", "..."];
+
+struct Sheet<'a> {
+    header: Option<&'a Row<'a>>,
+    body: &'a [Row<'a>],
+}
+
+pub(super) fn read(table: Rows, wanted: &Wanted) -> Result<Terms> {
+    let Rows { separator, mut rows } = table;
+    if !wanted.is_grid() {
+        turn_upright(&mut rows);
+    }
+    let mut notes = Vec::new();
+    let sheet = Sheet::find(&rows, &mut notes)?;
+    sheet.refuse_misaligned_rows(separator)?;
+    let mut columns = sheet.numeric_columns();
+    let named = wanted.column.map(|name| sheet.column_named(name)).transpose()?;
+    let index = sheet.index_column(&columns, named);
+    // What stands before n or describes the board, such as row numbers, holds no terms.
+    columns.retain(|&column| {
+        let heading = sheet.heading(column).to_lowercase();
+        let is_aside = heading.is_empty() && Some(column) < index
+            || heading == "rows"
+            || INDEX_HEADINGS.contains(&heading.as_str());
+        Some(column) != index && !is_aside
+    });
+    let chosen = match named {
+        Some(column) => vec![(column, None)],
+        None => sheet.choose(&columns, wanted, &mut notes)?,
+    };
+    let list = |(column, width)| Ok(List { width, terms: sheet.terms(index, column)? });
+    let lists = chosen.into_iter().map(list).collect::<Result<_>>()?;
+    Ok(Terms { format: "a table", lists, numbered: index.is_some(), entry: None, notes })
+}
+
+/// Turns a last pair of rows such as `n,5,6,7` and `tours,16,176,1536` into two columns.
+fn turn_upright(rows: &mut Vec<Row>) {
+    let is_labelled_numbers = |row: &Row| {
+        let mut cells = row.filled().map(|cell| looks_numeric(cell.text));
+        cells.next() == Some(false) && cells.next() == Some(true) && cells.all(|numeric| numeric)
+    };
+    let [.., indices, terms] = &rows[..] else { return };
+    let is_index = |label: Text| INDEX_HEADINGS.contains(&label.text.to_lowercase().as_str());
+    if indices.filled().next().is_some_and(is_index)
+        && [indices, terms].into_iter().all(is_labelled_numbers)
+    {
+        let turned = (0..indices.cells.len().max(terms.cells.len())).map(|column| Row {
+            source: terms.source,
+            cells: vec![indices.cell(column).text.into(), terms.cell(column).text.into()],
+        });
+        *rows = turned.filter(|row| row.filled().next().is_some()).collect();
+    }
+}
+
+/// How many cells of each column pass a test.
+fn tally(rows: &[Row], test: impl Fn(&str) -> bool) -> Vec<usize> {
+    let mut counts = vec![0; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    for row in rows {
+        for (count, cell) in counts.iter_mut().zip(&row.cells) {
+            *count += usize::from(test(cell));
+        }
+    }
+    counts
+}
+
+impl<'a> Sheet<'a> {
+    /// The data start where the leftmost column of numbers does, and end with the last number.
+    fn find(rows: &'a [Row<'a>], notes: &mut Vec<String>) -> Result<Self> {
+        let numbers = tally(rows, looks_numeric);
+        let most = numbers.iter().copied().max().filter(|&most| most > 0).ok_or_else(no_terms)?;
+        let leftmost = numbers.iter().position(|&count| 2 * count >= most).ok_or_else(no_terms)?;
+        let is_data = |row: &Row| looks_numeric(row.cell(leftmost).text);
+        let has_number = |row: &Row| row.cells.iter().any(|cell| looks_numeric(cell));
+        let first = rows.iter().position(is_data).ok_or_else(no_terms)?;
+        let starts_with_digit = |row: &Row| {
+            row.filled().any(|cell| cell.text.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let last =
+            rows.iter().rposition(|row| has_number(row) || starts_with_digit(row)).unwrap_or(first);
+        if let Some(footer) = rows.get(last + 1) {
+            notes.push(format!("skipped the text from line {} on", footer.source.line));
+        }
+        Ok(Self { header: rows[..first].last(), body: &rows[first..=last] })
+    }
+
+    /// A row that is wider than the rest probably has a comma for thousands in a term.
+    fn refuse_misaligned_rows(&self, separator: Separator) -> Result<()> {
+        let width = self.body[0].cells.len();
+        let fault = match separator {
+            Separator::Spaces => self.body.iter().find(|row| row.cells.len() != width),
+            _ => {
+                let width = width.max(self.header.map_or(0, |header| header.cells.len()));
+                self.body
+                    .iter()
+                    .find(|row| row.cells.iter().skip(width).any(|cell| !cell.is_empty()))
+            }
+        };
+        fault.map_or(Ok(()), |row| {
+            Err(row.source.stop(
+                "does not line up with the rows above; write the terms without thousands marks, \
+                 and - for a missing one",
+            ))
+        })
+    }
+
+    fn heading(&self, column: usize) -> &str {
+        self.header.map_or("", |header| header.cell(column).text)
+    }
+
+    /// The columns in which at least half of what is written is numbers.
+    fn numeric_columns(&self) -> Vec<usize> {
+        let numbers = tally(self.body, looks_numeric);
+        let written = tally(self.body, |cell| !BLANKS.contains(&cell));
+        (0..numbers.len()).filter(|&c| numbers[c] > 0 && 2 * numbers[c] >= written[c]).collect()
+    }
+
+    fn column_named(&self, name: &str) -> Result<usize> {
+        let width =
+            self.header.map_or(0, |header| header.cells.len()).max(self.body[0].cells.len());
+        let is_named =
+            |&column: &usize| self.heading(column).to_lowercase() == name.trim().to_lowercase();
+        let mut named = (0..width).filter(is_named);
+        let by_place = name.parse::<usize>().ok().filter(|place| (1..=width).contains(place));
+        match (named.next(), named.next(), by_place) {
+            (Some(column), None, _) => Ok(column),
+            (None, _, Some(place)) => Ok(place - 1),
+            (first, ..) => Err(Error::Invalid(format!(
+                "{} column is headed {}; the columns are {}, and --column also takes a place from 1",
+                if first.is_some() { "more than one" } else { "no" },
+                excerpt(name),
+                self.describe(&(0..width).collect::<Vec<_>>())
+            ))),
+        }
+    }
+
+    fn describe(&self, columns: &[usize]) -> String {
+        let names = columns.iter().take(10).map(|&column| match self.heading(column) {
+            "" => format!("column {}", column + 1),
+            heading => excerpt(heading),
+        });
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The column headed n or the like, else the first of several.
+    fn index_column(&self, columns: &[usize], terms: Option<usize>) -> Option<usize> {
+        let headed = |name| columns.iter().find(|&&c| self.heading(c).eq_ignore_ascii_case(name));
+        let first = columns.first().filter(|_| columns.len() > 1);
+        INDEX_HEADINGS.into_iter().find_map(headed).or(first).copied().filter(|&c| Some(c) != terms)
+    }
+
+    /// The width that a heading such as `3`, `3xn` or `m = 3` names.
+    fn width(&self, column: usize) -> Option<usize> {
+        let mut runs = self.heading(column).split(|c: char| !c.is_ascii_digit());
+        runs.find(|run| !run.is_empty())?.parse().ok()
+    }
+
+    /// The columns of terms, each with its width if they form a grid.
+    fn choose(
+        &self,
+        columns: &[usize],
+        wanted: &Wanted,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<(usize, Option<usize>)>> {
+        let stop = |why: &str| {
+            let line = self.header.unwrap_or(&self.body[0]).source.line;
+            Err(Error::Invalid(format!("line {line}: {} {why}", self.describe(columns))))
+        };
+        let headings: Option<Vec<usize>> = columns.iter().map(|&c| self.width(c)).collect();
+        match (columns, &wanted.widths, headings) {
+            ([], ..) => Err(no_terms()),
+            (&[only], ..) if !wanted.is_grid() => Ok(vec![(only, None)]),
+            (_, Some(widths), Some(headings)) => {
+                let all =
+                    columns.iter().zip(headings).map(|(&column, width)| (column, Some(width)));
+                let chosen: Vec<_> =
+                    all.filter(|c| c.1.is_some_and(|w| widths.contains(&w))).collect();
+                match chosen.len() {
+                    0 => {
+                        stop("name none of the widths in --rows; correct --rows or name a --column")
+                    }
+                    2.. if !wanted.is_grid() => {
+                        stop("could hold the terms; name one with --column")
+                    }
+                    _ => Ok(chosen),
+                }
+            }
+            (_, Some(widths), None) if wanted.is_grid() => {
+                if widths.end() - widths.start() != columns.len() - 1 {
+                    return stop("do not match the widths in --rows; head each with its width");
+                }
+                notes.push(
+                    "the headings name no widths, so the columns follow --rows in order".into(),
+                );
+                Ok(columns.iter().copied().zip(widths.clone().map(Some)).collect())
+            }
+            _ => stop(
+                "could each hold the terms; name one with --column, or give --rows 3..6 for a grid",
+            ),
+        }
+    }
+
+    fn terms(&self, index: Option<usize>, column: usize) -> Result<Vec<Term>> {
+        let is_blank = |row: &&Row| BLANKS.contains(&row.cell(column).text);
+        let rows = self.body.iter().filter(|row| !is_blank(row));
+        if let Some(index) = index {
+            return numbered(
+                &rows.map(|row| (row.cell(index), row.cell(column))).collect::<Vec<_>>(),
+            );
+        }
+        let cells: Vec<Text> = rows.map(|row| row.cell(column)).collect();
+        match self.body[..cells.len()].iter().find(is_blank) {
+            Some(gap) => Err(gap.source.stop("has no term, and no column gives n; fill it in")),
+            None => unnumbered(&cells),
+        }
+    }
+}

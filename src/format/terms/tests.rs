@@ -1,0 +1,193 @@
+use super::*;
+use crate::format::text::decode;
+use proptest::prelude::*;
+
+/// Each list as `n=value` pairs, after its width if it has one. Places stand as `#0`, `#1`, ...
+fn summary(text: &str, wanted: &Wanted) -> String {
+    let terms = match read(&decode(text.as_bytes()), wanted) {
+        Ok(terms) => terms,
+        Err(error) => return error.to_string(),
+    };
+    let mark = if terms.numbered { "" } else { "#" };
+    let lists = terms.lists.iter().map(|list| {
+        let width = list.width.map(|width| format!("{width}:"));
+        let pairs = list.terms.iter().map(|term| format!("{mark}{}={}", term.n, term.value));
+        width.into_iter().chain(pairs).collect::<Vec<_>>().join(" ")
+    });
+    lists.collect::<Vec<_>>().join(" / ")
+}
+
+fn assert_all_read_as(expected: &str, wanted: &Wanted, texts: &[&str]) {
+    for text in texts {
+        assert_eq!(summary(text, wanted), expected, "{text}");
+    }
+}
+
+#[test]
+fn numbered_terms_in_every_dress() {
+    let texts = [
+        "6 176\n7 1536\n8 1448416\n",
+        "\u{FEFF}# 3 × 2n\r\n\r\n 6\t176 # first\r  7   1536 \r\n8 1448416",
+        "8 1448416\n7 1536\n6 176\n",
+        "3 x 2n boards\nn a(n)\n6 176\n7 1,536\n8 1,448,416\n",
+        "n,tours\n6,176\n7,\"1,536\"\n8,\"1,448,416\"\n,\n",
+        "6,176,\n7,1536,\n8,1448416,\n",
+        "Tours, 3 x 2n;\n;\nn;tours\n6;176\n7;1.536\n8;1.448.416\nSource: a paper;\n",
+        "\tn\ttours\n\t6\t176\n\t7\t1 536\n\t8\t1\u{202F}448\u{A0}416\n",
+        "tours;N\n176;6\n1'536;7\n1'448'416;8\n",
+        ",n,tours\n0,6,176.0\n1,7,1536.0\n2,8,1448416.0\n",
+        "board,n,tours,remark\n3x12,6,176,\n3x14,7,=\"1536\",new\n3x16,8,'1448416,\n",
+        "| n | tours |\n|--:|--:|\n| 6 | 176 |\n| 7 | 1536 |\n| 8 | **1448416** |\n",
+        "$n$ & tours \\\\ \\hline\n6 & 176 \\\\\n7 & $1{,}536$ \\\\\n8 & 1\\,448\\,416 \\\\\n",
+        "n,6,7,8\ntours,176,1536,1448416\n",
+        "{{6, 176}, {7, 1536},\n {8, 1448416}}",
+        "[(6, 176), (7, 1536), (8, 1448416)]",
+        "{6: 176, 7: 1536, 8: 1_448_416}",
+        "%I A000001\n%S A000001 176,\n%T A000001 1536,1448416\n%t A000001 {1}\n%O A000001 6,1\n",
+        "%S A000001 1,1,1\n%V A000001 176,1536,\n%W A000001 1448416\n%O A000001 6\n",
+        "{\"n\":6,\"count\":176}\n{\"n\":7,\"count\":\"1536\"}\n{\"n\":8,\"count\":\"1448416\"}\n",
+    ];
+    assert_all_read_as("6=176 7=1536 8=1448416", &Wanted::default(), &texts);
+    assert_eq!(summary("-1 \u{2212}5\n0 -0\n", &Wanted::default()), "-1=-5 0=0");
+}
+
+#[test]
+fn bare_terms_in_every_dress() {
+    let texts = [
+        "0, 0, 176, 1536, 15424",
+        "0,0,176,1536,15424.",
+        "0 0 176 1536 15424\n",
+        "Closed tours, 3 x 2n\n0, 0, 176,\n1536, 15424, ...\n",
+        "0,0,\n176,1536,\n15424,\n",
+        "0\n0\n176\n1536\n15424\n",
+        "tours\n0\n0\n176\n1,536\n15,424\n",
+        "0\t0\t176\t1 536\t15 424\n",
+        "In[1]:= Table[a[n], {n, 5}]\n\nOut[1]= {0, 0, 176, 15\\\n \n>    36, 15424}\n",
+        ">>> terms\n[0,\n 0,\n 176,\n 1536,\n 15424]\n>>> ",
+        "a = (0, 0, 176, 1536, 15424,)",
+        "? vector(5, n, a(n))\n%1 = [0, 0, 176, 1536, 15424]~\n",
+        "[\"0\", \"0\", \"176\", \"1536\", \"15424\"]",
+        "%S A000001 0,0,176,1536,15424\n",
+    ];
+    assert_all_read_as("#0=0 #1=0 #2=176 #3=1536 #4=15424", &Wanted::default(), &texts);
+}
+
+#[test]
+fn grids_give_one_list_per_width() {
+    let texts = [
+        "n,3,4\n4,8,0\n5,0,82\n6,,744\n",
+        ";2xn;3xn;4xn\n4;0;8;0\n5;0;0;82\n6;0;-;744\n",
+        "4 8 0\n5 0 82\n6 - 744\n",
+    ];
+    let grid = Wanted { widths: Some(3..=4), ..Wanted::default() };
+    assert_all_read_as("3: 4=8 5=0 / 4: 4=0 5=82 6=744", &grid, &texts);
+    let one = Wanted { widths: Some(4..=4), ..Wanted::default() };
+    assert_eq!(summary(texts[0], &one), "4: 4=0 5=82 6=744");
+    for column in ["Open", "3"] {
+        let named = Wanted { column: Some(column), ..Wanted::default() };
+        assert_eq!(summary("n,closed,open\n4,0,8\n5,0,0\n", &named), "4=8 5=0");
+    }
+}
+
+#[test]
+fn a_doubtful_file_is_refused_with_its_line_and_cause() {
+    let too_long = format!("1 {}", "9".repeat(number::MAX_DIGITS + 1));
+    let refusals = [
+        ("", "found no terms"),
+        ("# nothing\n", "found no terms"),
+        ("1 0\n2 0\n4 0\n", "line 3: \"4\" follows n = 2, a gap"),
+        ("1 0\n2 0\n2 0\n", "line 3: \"2\" follows n = 2, a repeat"),
+        ("1 0\n2\n3 0\n", "line 2: \"2\" has one field"),
+        ("1 0\n2 0 0\n3 0\n", "line 2: \"2 0 0\" has more than two fields"),
+        ("1 0\n2 1.5e9\n", "line 2: \"1.5e9\" is in scientific notation, so digits were lost"),
+        ("1 O\n2 0\n", "line 1: \"O\" is no integer"),
+        ("n;a\n1;0\n2;1,26169E+11\n", "line 3: \"1,26169E+11\" is in scientific notation"),
+        ("n;a\n1;0\n2;1.536\n", "line 3: \"1.536\" may be a decimal"),
+        ("n;a\n1;0\n2;15.36\n", "line 3: \"15.36\" is no integer"),
+        ("n,a\n1,0\n2,####\n", "line 3: \"####\" is no integer"),
+        ("n,a\n6,176\n7,1,536\n", "line 3: \"7,1,536\" does not line up"),
+        ("n,a\n1,0\n1,0\n", "line 3: n = 1 is repeated"),
+        ("n,closed,open\n1,0,0\n", "line 1: \"closed\", \"open\" could each hold the terms"),
+        ("16, 176, 1,536", "line 1: \"1,536\" has a comma with no space"),
+        ("16,176,14,060,048", "line 1: \"060\" looks like a group of thousands"),
+        ("0, 0,, 16, 176", "line 1: \"0, 0,, 16, 176\" has an empty place"),
+        ("[0, 16]\n[0, 8]\n", "line 1: \"[0, 16]\" is one of several lists"),
+        ("{{1, 2, 3}, {4, 5, 6}}", "line 1: \"4\" is nested"),
+        ("%S A000001 1\n%S A000002 1\n", "line 2: the file holds A000002 as well as A000001"),
+        ("%T A000001 1\n", "line 1: \"1\" is a %T line with no %S line"),
+        ("{\"n\":1,\"count\":1e30}", "line 1: \"{\"n\":1,\"count\":1e30}\" needs \"count\""),
+        (&too_long, "line 1: a term of 100001 digits is beyond the limit"),
+    ];
+    for (text, message) in refusals {
+        let found = summary(text, &Wanted::default());
+        assert!(found.starts_with(message), "{message}\n{found}");
+    }
+}
+
+#[test]
+fn only_a_loose_b_file_gets_a_note() {
+    let notes = |text| read(text, &Wanted::default()).unwrap().notes.len();
+    assert_eq!(notes("# strict\n1 0\n2 -16\n"), 0);
+    for loose in ["1 0\n2 16", "1  0\n", "1 0\n\n", "# ×\n1 0\n", "1 016\n", "1\t0\n"] {
+        assert_eq!(notes(loose), 1, "{loose}");
+    }
+}
+
+/// Text that is nearly some format, which reaches deeper than random bytes do.
+fn near_misses() -> impl Strategy<Value = Vec<u8>> {
+    let pieces = [
+        "1",
+        "2",
+        "0",
+        "536",
+        "-",
+        "n",
+        " ",
+        "\n",
+        "\n",
+        ",",
+        ";",
+        "\t",
+        ".",
+        "\"",
+        "|",
+        "&",
+        "#",
+        "[",
+        "]",
+        "{",
+        "}",
+        ":",
+        "\\",
+        "é",
+        "E+",
+        "%S A000001 ",
+        "%U A000001",
+        "%O A000001 ",
+        "{\"n\":",
+        "999999999999999999",
+        "...",
+    ];
+    let piece = prop::sample::select(pieces.to_vec());
+    prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat().into_bytes())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 20_000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_bytes_make_a_reader_panic(
+        bytes in prop_oneof![1 => any::<Vec<u8>>(), 9 => near_misses()],
+        column in prop::option::weighted(0.2, prop::sample::select(vec!["n", "2"])),
+        widths in prop::option::of((1..3usize).prop_map(|last| 1..=last)),
+    ) {
+        if let Ok(terms) = read(&decode(&bytes), &Wanted { column, widths, entry: None }) {
+            for list in terms.lists {
+                prop_assert!(!list.terms.is_empty());
+                prop_assert!(list.terms.is_sorted_by(|a, b| a.n < b.n));
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Finds what wrong terms do count: other boards (a shifted index, n against 2n), or open tours
+//! for closed ones, perhaps with a factor on top.
+//!
+//! The neighbouring series are computed as far as is quick. A reading is offered only if it fits
+//! nearly every term that it can be tried on, and explains more digits than it has liberties.
+
+use super::cause::Factor;
+use super::{Checked, Finding};
+use crate::count::question::Kind;
+use crate::sequence::recount::{self, Outcome};
+use crate::sequence::series::{Boards, Case, Linear, Series};
+use crate::{Options, Question, Result};
+use num_bigint::BigInt;
+use num_traits::Zero;
+use std::collections::BTreeSet;
+
+/// The first terms of a list, on which readings are tried.
+const SAMPLE: usize = 60;
+/// The seconds that one neighbouring series may take.
+const SECONDS: f64 = 5.0;
+
+/// A series like the stated one, and its terms near the claims.
+struct Neighbour {
+    series: Series,
+    /// How far it departs from the stated series.
+    liberties: usize,
+    indices: Vec<i64>,
+    cases: Vec<Case>,
+    outcomes: Vec<Outcome>,
+}
+
+/// The guess that claim n is term n + `shift` of a neighbour, times a factor.
+struct Reading<'a> {
+    neighbour: &'a Neighbour,
+    shift: i64,
+    factor: Option<Factor>,
+}
+
+/// Sets the misreading, if there is one, and drops the lesser causes of the terms that it explains.
+pub(super) fn explain(checked: &mut Checked, options: &Options, limit: f64) -> Result<()> {
+    let first_wrong = checked.findings.iter().position(|finding| finding.verdict.is_wrong());
+    // One slip far into a list that is right until then is no misreading.
+    if first_wrong.is_none_or(|place| place >= SAMPLE) {
+        return Ok(());
+    }
+    let sample = &checked.findings[..checked.findings.len().min(SAMPLE)];
+    let farthest = match checked.series.boards {
+        Boards::Only(_) => 0,
+        _ if sample.len() == 1 => 2,
+        _ => 12,
+    };
+    let near =
+        sample.iter().flat_map(|f| (-farthest..=farthest).map(|by| f.claim.n.saturating_add(by)));
+    let indices: Vec<i64> = near.collect::<BTreeSet<_>>().into_iter().collect();
+    let mut neighbours = neighbours(&checked.series, &indices);
+    let cases: Vec<Case> = neighbours.iter().flat_map(|n| n.cases.iter().cloned()).collect();
+    let (outcomes, _) = recount::outcomes(&cases, options, limit.min(SECONDS))?;
+    for (neighbour, outcomes) in neighbours.iter_mut().zip(outcomes.chunks(indices.len())) {
+        neighbour.outcomes = outcomes.to_vec();
+    }
+
+    let factors = Factor::all(checked.series.question.directed);
+    let factors = || std::iter::once(None).chain(factors.iter().copied().map(Some));
+    let readings = neighbours.iter().flat_map(|neighbour| {
+        let shifts = -farthest..=farthest;
+        shifts.flat_map(move |shift| {
+            factors().map(move |factor| Reading { neighbour, shift, factor })
+        })
+    });
+    let fitting = readings.filter_map(|reading| Some((reading.support(sample)?, reading)));
+    let best = fitting.min_by_key(|(hits, reading)| {
+        (
+            std::cmp::Reverse(*hits),
+            reading.liberties(),
+            reading.factor.is_some(),
+            reading.shift.abs(),
+        )
+    });
+    if let Some((hits, reading)) = best {
+        checked.misreading = Some(reading.describe(checked, hits));
+        for finding in checked.findings.iter_mut().filter(|f| reading.fits(f) != Some(false)) {
+            finding.causes.clear();
+        }
+    }
+    Ok(())
+}
+
+fn neighbours(stated: &Series, indices: &[i64]) -> Vec<Neighbour> {
+    let mut boards = vec![(stated.boards.clone(), 0)];
+    if let Boards::Growing { family, cols } = &stated.boards {
+        let steps = [cols.step.checked_mul(2), Some(cols.step / 2).filter(|_| cols.step % 2 == 0)];
+        boards.extend(steps.into_iter().flatten().map(|step| {
+            (Boards::Growing { family: family.clone(), cols: Linear { step, ..*cols } }, 2)
+        }));
+    }
+    let mut questions = vec![(stated.question.clone(), 0)];
+    let other_kind = match stated.question.kind {
+        Kind::Closed => Some(Kind::Open),
+        Kind::Open => Some(Kind::Closed),
+        Kind::Covers | Kind::Cycles(_) => None,
+    };
+    questions.extend(other_kind.map(|kind| (Question { kind, ..stated.question.clone() }, 1)));
+
+    let mut all = Vec::new();
+    for (boards, for_boards) in &boards {
+        for (question, for_question) in &questions {
+            let liberties = for_boards + for_question;
+            let series = match liberties {
+                0 => stated.clone(),
+                _ => Series {
+                    factor: stated.factor,
+                    ..Series::new(boards.clone(), question.clone())
+                },
+            };
+            let cases = indices.iter().map(|&n| meaningful(series.case(n))).collect();
+            all.push(Neighbour {
+                series,
+                liberties,
+                indices: indices.into(),
+                cases,
+                outcomes: Vec::new(),
+            });
+        }
+    }
+    all
+}
+
+/// A neighbour may lack the start cell or the symmetry that the question names.
+fn meaningful(case: Case) -> Case {
+    match &case {
+        Case::Count { subject, question, .. } if question.check(subject).is_err() => {
+            Case::Void(String::new())
+        }
+        _ => case,
+    }
+}
+
+impl Reading<'_> {
+    fn liberties(&self) -> usize {
+        let for_shift = match self.shift.abs() {
+            0 => 0,
+            1..=2 => 2,
+            _ => 3,
+        };
+        self.neighbour.liberties + for_shift + usize::from(self.factor.is_some())
+    }
+
+    fn term(&self, finding: &Finding) -> Option<(&Case, &Outcome)> {
+        let place =
+            self.neighbour.indices.binary_search(&finding.claim.n.checked_add(self.shift)?).ok()?;
+        Some((&self.neighbour.cases[place], &self.neighbour.outcomes[place]))
+    }
+
+    /// Whether the reading gives the claimed value; none if that was not computed.
+    fn fits(&self, finding: &Finding) -> Option<bool> {
+        let claimed = &finding.claim.value;
+        let (case, outcome) = self.term(finding)?;
+        Some(match (case, self.factor) {
+            (Case::Void(_), _) => claimed.is_zero(),
+            (Case::Count { subject, .. }, Some(factor)) => {
+                factor.fits(claimed, outcome.value()?, subject.size())
+            }
+            _ => *claimed == BigInt::from(outcome.value()?.clone()),
+        })
+    }
+
+    /// How many terms fit, if that is enough to believe the reading.
+    fn support(&self, sample: &[Finding]) -> Option<usize> {
+        let with = |fit| sample.iter().filter(move |finding| self.fits(finding) == Some(fit));
+        let (hits, misses) = (with(true).count(), with(false).count());
+        let explained = with(true).filter(|f| f.verdict.is_wrong() && !f.claim.value.is_zero());
+        let lengths: Vec<usize> = explained.map(|f| f.claim.value.to_string().len()).collect();
+        let is_believable = self.liberties() > 0
+            && lengths.iter().sum::<usize>() >= self.liberties()
+            && 4 * misses <= lengths.len();
+        is_believable.then_some(hits)
+    }
+
+    fn describe(&self, checked: &Checked, hits: usize) -> String {
+        let (stated, instead) = (&checked.series, &self.neighbour.series);
+        let mut parts = Vec::new();
+        if instead.question != stated.question {
+            let (given, taken) = match instead.question.kind {
+                Kind::Open => ("open", "closed"),
+                _ => ("closed", "open"),
+            };
+            parts.push(format!("{given} tours are given as {taken} ones"));
+        }
+        if instead.boards != stated.boards {
+            parts.push(format!(
+                "n against 2n: the boards are {}, not {}",
+                instead.boards, stated.boards
+            ));
+        }
+        if self.shift != 0 {
+            parts.push(format!(
+                "the index is shifted: the term given for n belongs to n{:+}",
+                self.shift
+            ));
+        }
+        parts.extend(self.factor.map(|factor| factor.to_string()));
+        let evidence =
+            match (&checked.findings[..], checked.findings.first().and_then(|f| self.term(f))) {
+                ([_], Some((Case::Count { subject, question, .. }, Outcome::Counted(count)))) => {
+                    format!("{question} on {subject}: {count}")
+                }
+                _ => format!("this fits {hits} terms"),
+            };
+        format!("{} ({evidence})", parts.join("; "))
+    }
+}

@@ -1,0 +1,96 @@
+//! Sorts cases into groups that one sweep can answer.
+//!
+//! A rectangle is turned to lie along its longer side, and a directed count becomes twice the
+//! undirected one. So 8 × 3 directed and 3 × 12 undirected are both read off the strip of 3 rows.
+
+use crate::count::question::Kind;
+use crate::sequence::series::Case;
+use crate::{Board, Family, Question, Subject, Symmetry};
+use hashbrown::HashMap;
+use std::collections::BTreeMap;
+
+/// A case, by its place in the caller's list, that wants `factor` times a count.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub case: usize,
+    pub factor: u64,
+}
+
+pub(super) enum Site {
+    /// A strip with step 1.
+    Strip(Family),
+    /// A shape or a graph. Its members are all at length 1.
+    Alone(Subject),
+}
+
+pub(super) struct Group {
+    pub site: Site,
+    pub question: Question,
+    /// The cases that want each length of the strip.
+    pub members: BTreeMap<usize, Vec<Member>>,
+}
+
+/// Groups the cases that are counts. The groups are in the order of their first members.
+pub(super) fn gather(cases: &[Case]) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut strips = HashMap::new();
+    for (place, case) in cases.iter().enumerate() {
+        let Case::Count { subject, question, factor } = case else { continue };
+        let (question, directions) = undirected(subject, question);
+        let (site, question, length) = match subject {
+            Subject::Board(board) if !board.has_holes() => {
+                let (board, question) = lengthwise(board, question);
+                (Site::Strip(strip_of(&board)), question, board.cols())
+            }
+            _ => (Site::Alone(subject.clone()), question, 1),
+        };
+        let known = match &site {
+            Site::Strip(family) => {
+                *strips.entry((family.clone(), question.clone())).or_insert(groups.len())
+            }
+            Site::Alone(_) => {
+                let is_same = |group: &Group| {
+                    matches!(&group.site, Site::Alone(other) if other == subject)
+                        && group.question == question
+                };
+                groups.iter().position(is_same).unwrap_or(groups.len())
+            }
+        };
+        if known == groups.len() {
+            groups.push(Group { site, question, members: BTreeMap::new() });
+        }
+        let member = Member { case: place, factor: u64::from(*factor) * directions };
+        groups[known].members.entry(length).or_default().push(member);
+    }
+    groups
+}
+
+/// The strip whose term `board.cols()` is the board, holes aside.
+pub(crate) fn strip_of(board: &Board) -> Family {
+    Family::strip(board.rows()).with_piece(board.piece().clone()).with_wrap(board.wrap())
+}
+
+/// The question without direction and the factor that restores it, where that is a plain doubling.
+fn undirected(subject: &Subject, question: &Question) -> (Question, u64) {
+    let doubles = question.directed
+        && matches!(question.kind, Kind::Closed | Kind::Open)
+        && question.ends().next().is_none()
+        && !question.by_symmetry()
+        && subject.size() > 1;
+    match doubles {
+        true => (Question { directed: false, ..question.clone() }, 2),
+        false => (question.clone(), 1),
+    }
+}
+
+fn lengthwise(board: &Board, question: Question) -> (Board, Question) {
+    if board.rows() <= board.cols() || question.ends().next().is_some() {
+        return (board.clone(), question);
+    }
+    let symmetry = question.symmetry.map(|symmetry| match symmetry {
+        Symmetry::FlipRows => Symmetry::FlipCols,
+        Symmetry::FlipCols => Symmetry::FlipRows,
+        other => other,
+    });
+    (board.transposed(), Question { symmetry, ..question })
+}

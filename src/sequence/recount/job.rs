@@ -1,0 +1,118 @@
+//! One call of the counting library that answers several lengths of a group.
+
+use super::group::{Group, Site};
+use crate::format::units::duration;
+use crate::{Error, Estimate, Family, Options, Report, Result, Subject};
+use num_bigint::BigUint;
+use num_integer::Integer;
+use std::ops::RangeInclusive;
+
+/// With more gaps than this, the lengths between are not worth avoiding.
+const MOST_RUNS: usize = 32;
+
+/// Some of a group's lengths, ascending.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub group: &'a Group,
+    pub lengths: &'a [usize],
+}
+
+enum Call {
+    Count(Subject),
+    Table(Family, RangeInclusive<usize>),
+}
+
+impl<'a> Job<'a> {
+    fn step(self) -> usize {
+        self.lengths.iter().fold(0, |step, length| step.gcd(length))
+    }
+
+    fn call(self) -> Result<Call> {
+        Ok(match (&self.group.site, self.lengths) {
+            (Site::Alone(subject), _) => Call::Count(subject.clone()),
+            (Site::Strip(strip), &[length]) => Call::Count(strip.board(length)?.into()),
+            (Site::Strip(strip), lengths) => {
+                let step = self.step();
+                let terms = lengths[0] / step..=lengths[lengths.len() - 1] / step;
+                Call::Table(strip.clone().step(step), terms)
+            }
+        })
+    }
+
+    /// The expected seconds, or an error if the job does not fit in memory.
+    fn seconds(self, options: &Options) -> Result<f64> {
+        options.proceed()?;
+        let question = &self.group.question;
+        let Estimate { fits, seconds, memory_bytes, .. } = match self.call()? {
+            Call::Count(subject) => crate::estimate(subject, question, options)?,
+            Call::Table(family, terms) => crate::estimate_table(&family, terms, question, options)?,
+        };
+        if fits {
+            return Ok(seconds);
+        }
+        Err(Error::OutOfMemory {
+            what: self.name(),
+            needed: memory_bytes,
+            available: options.memory_budget(),
+            advice: "see tourcount estimate".into(),
+        })
+    }
+
+    /// The largest board of the job.
+    fn name(self) -> String {
+        match (&self.group.site, self.lengths.last()) {
+            (Site::Alone(subject), _) => subject.to_string(),
+            (Site::Strip(strip), length) => {
+                let board = length.and_then(|&length| strip.board(length).ok());
+                board.map_or(strip.to_string(), |board| board.to_string())
+            }
+        }
+    }
+
+    /// The cheaper of doing the job whole and doing each run of its lengths apart, and the
+    /// expected seconds. It is an error if they exceed the `limit`.
+    pub fn plan(self, options: &Options, limit: f64) -> Result<(Vec<Job<'a>>, f64)> {
+        let step = self.step();
+        let runs = self.lengths.chunk_by(|a, b| b - a == step);
+        let runs: Vec<Job> = runs.map(|lengths| Job { lengths, ..self }).collect();
+        let mut best = self.seconds(options).map(|seconds| (vec![self], seconds));
+        if (2..=MOST_RUNS).contains(&runs.len()) {
+            let to_beat = best.as_ref().map_or(limit, |best| best.1.min(limit));
+            let apart = runs.iter().rev().try_fold(0.0, |sum, run| {
+                Some(sum + run.seconds(options).ok()?).filter(|&sum| sum < to_beat)
+            });
+            if let Some(seconds) = apart {
+                best = Ok((runs, seconds));
+            }
+        }
+        match best? {
+            (_, seconds) if seconds > limit => Err(Error::Limit(format!(
+                "{} would take about {}, and the limit is {}",
+                self.name(),
+                duration(seconds),
+                duration(limit)
+            ))),
+            best => Ok(best),
+        }
+    }
+
+    /// Hands `each` the lengths that were counted, which may be more than the job's, and their counts.
+    pub fn run(
+        self,
+        options: &Options,
+        mut each: impl FnMut(usize, BigUint) -> Result<()>,
+    ) -> Result<Report> {
+        let question = &self.group.question;
+        match self.call()? {
+            Call::Count(subject) => {
+                let count = crate::count(subject, question, options)?;
+                each(self.lengths[0], count.value).map(|()| count.report)
+            }
+            Call::Table(family, terms) => {
+                crate::table(&family, terms, question, options, |n, count| {
+                    each(n * family.step, count)
+                })
+            }
+        }
+    }
+}

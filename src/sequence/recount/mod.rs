@@ -1,0 +1,206 @@
+//! Computes many cases at once, in as few sweeps as will do, and leaves out what is beyond reach.
+//!
+//! `oeis`, `check` and `verify` all come here. The cases on one strip form a group. The longest
+//! prefix of a group's lengths that the estimates allow is swept; the rest is reported as missed.
+
+mod group;
+mod job;
+#[cfg(test)]
+mod tests;
+
+pub(super) use group::strip_of;
+
+use super::series::Case;
+use crate::{Error, Options, Report, Result};
+use group::{Group, Site};
+use job::Job;
+use num_bigint::BigUint;
+use std::collections::BTreeMap;
+
+/// What became of a case. A value is reduced if the options have a modulus.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Counted(BigUint),
+    /// Not computed: it holds by definition.
+    Convention(BigUint),
+    /// Not computed, and why.
+    Missed(String),
+}
+
+impl Outcome {
+    pub fn value(&self) -> Option<&BigUint> {
+        match self {
+            Self::Counted(value) | Self::Convention(value) => Some(value),
+            Self::Missed(_) => None,
+        }
+    }
+}
+
+/// The seconds that all the cases are expected to take. It is an error if one is beyond reach, or
+/// if they would take more than `limit`.
+pub(crate) fn cost(cases: &[Case], options: &Options, limit: f64) -> Result<f64> {
+    if let Some(Case::Void(why)) = cases.iter().find(|case| matches!(case, Case::Void(_))) {
+        return Err(Error::Limit(why.clone()));
+    }
+    group::gather(cases).iter().try_fold(0.0, |spent, group| {
+        let lengths: Vec<usize> = group.members.keys().copied().collect();
+        Ok(spent + Job { group, lengths: &lengths }.plan(options, limit - spent)?.1)
+    })
+}
+
+/// Hands `each` the outcome of every case in order, as soon as it is known. No group may take
+/// more than about `limit` seconds. The report has the total work and the longest sweep's details.
+pub(crate) fn recount(
+    cases: &[Case],
+    options: &Options,
+    limit: f64,
+    each: &mut dyn FnMut(usize, Outcome) -> Result<()>,
+) -> Result<Report> {
+    let mut queue = Queue { next: 0, waiting: BTreeMap::new(), each, has_failed: false };
+    for (place, case) in cases.iter().enumerate() {
+        match case {
+            Case::Count { .. } => {}
+            Case::Void(why) => queue.offer(place, Outcome::Missed(why.clone()))?,
+            Case::Convention(value) => {
+                queue.offer(place, Outcome::Convention(options.reduce((*value).into())))?;
+            }
+        }
+    }
+    let groups = group::gather(cases);
+    let mut reports = Vec::new();
+    let mut hopeless: Vec<(&Group, String)> = Vec::new();
+    for group in &groups {
+        // One failure proves little, since colours may rule out every tour on the next board.
+        let smaller = hopeless.iter().filter(|(other, _)| is_smaller(other, group)).nth(1);
+        let (last_counted, why) = match smaller {
+            Some((_, why)) => (0, why.clone()),
+            None => count_group(group, options, limit, &mut queue, &mut reports)?,
+        };
+        for member in group.members.iter().filter(|m| *m.0 > last_counted).flat_map(|m| m.1) {
+            queue.offer(member.case, Outcome::Missed(why.clone()))?;
+        }
+        if last_counted == 0 && smaller.is_none() {
+            hopeless.push((group, why));
+        }
+    }
+    Ok(total(reports))
+}
+
+/// The outcomes of the cases, all together.
+pub(crate) fn outcomes(
+    cases: &[Case],
+    options: &Options,
+    limit: f64,
+) -> Result<(Vec<Outcome>, Report)> {
+    let mut all = Vec::new();
+    let report = recount(cases, options, limit, &mut |_, outcome| {
+        all.push(outcome);
+        Ok(())
+    })?;
+    Ok((all, report))
+}
+
+/// Counts what is within reach. Returns the last length counted, or 0, and why no more were.
+fn count_group(
+    group: &Group,
+    options: &Options,
+    limit: f64,
+    queue: &mut Queue,
+    reports: &mut Vec<Report>,
+) -> Result<(usize, String)> {
+    let lengths: Vec<usize> = group.members.keys().copied().collect();
+    let (mut jobs, mut why) = (Vec::new(), String::new());
+    longest_prefix(lengths.len(), |taken| {
+        match (Job { group, lengths: &lengths[..taken] }).plan(options, limit) {
+            Ok(plan) => jobs = plan.0,
+            Err(error) => {
+                why = excuse(error)?;
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    })?;
+    let mut last_counted = 0;
+    for job in jobs {
+        let ran = job.run(options, |length, count| {
+            last_counted = length;
+            group.members.get(&length).into_iter().flatten().try_for_each(|member| {
+                queue.offer(member.case, Outcome::Counted(options.reduce(&count * member.factor)))
+            })
+        });
+        match ran {
+            Ok(report) => reports.push(report),
+            Err(error) if queue.has_failed => return Err(error),
+            Err(error) => return Ok((last_counted, excuse(error)?)),
+        }
+    }
+    Ok((last_counted, why))
+}
+
+/// The message of an error that only means "beyond reach"; any other error is passed on.
+pub(super) fn excuse(error: Error) -> Result<String> {
+    match error {
+        Error::Limit(_) | Error::OutOfMemory { .. } | Error::Unsupported(_) => {
+            Ok(error.to_string())
+        }
+        _ => Err(error),
+    }
+}
+
+/// The largest k up to `most` that passes a test which small k pass and large k fail, or 0.
+/// The last k to pass is the answer, and the last to fail is the next one.
+pub(super) fn longest_prefix(
+    most: usize,
+    mut passes: impl FnMut(usize) -> Result<bool>,
+) -> Result<usize> {
+    if most == 0 || passes(most)? {
+        return Ok(most);
+    }
+    let (mut good, mut bad) = (0, most);
+    while good + 1 < bad {
+        // Growing from below keeps the questions cheap.
+        let next = (2 * good + 1).min(good.midpoint(bad));
+        if passes(next)? { good = next } else { bad = next }
+    }
+    Ok(good)
+}
+
+/// Whether `small` asks the question of `large` about a board that fits into all of the latter's.
+fn is_smaller(small: &Group, large: &Group) -> bool {
+    let (Site::Strip(narrow), Site::Strip(wide)) = (&small.site, &large.site) else { return false };
+    (&narrow.piece, narrow.wrap, &small.question) == (&wide.piece, wide.wrap, &large.question)
+        && narrow.rows <= wide.rows
+        && small.members.keys().next() <= large.members.keys().next()
+}
+
+/// One report for several sweeps.
+pub(super) fn total(reports: Vec<Report>) -> Report {
+    let longest = reports.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Report {
+        states: reports.iter().map(|report| report.states).max().unwrap_or(0),
+        memory_bytes: reports.iter().map(|report| report.memory_bytes).max().unwrap_or(0),
+        additions: reports.iter().fold(0, |sum, report| sum.saturating_add(report.additions)),
+        seconds: reports.iter().fold(0.0, |sum, report| sum + report.seconds),
+        ..longest.cloned().unwrap_or_default()
+    }
+}
+
+/// Puts outcomes back in the order of their cases.
+struct Queue<'a> {
+    next: usize,
+    waiting: BTreeMap<usize, Outcome>,
+    each: &'a mut dyn FnMut(usize, Outcome) -> Result<()>,
+    /// Whether `each` has returned an error, which must not pass for a method's.
+    has_failed: bool,
+}
+
+impl Queue<'_> {
+    fn offer(&mut self, case: usize, outcome: Outcome) -> Result<()> {
+        self.waiting.insert(case, outcome);
+        while let Some(outcome) = self.waiting.remove(&self.next) {
+            (self.each)(self.next, outcome).inspect_err(|_| self.has_failed = true)?;
+            self.next += 1;
+        }
+        Ok(())
+    }
+}

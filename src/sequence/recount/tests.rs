@@ -1,0 +1,61 @@
+use super::*;
+use crate::sequence::notation;
+use proptest::prelude::*;
+
+fn case(words: &str) -> Case {
+    notation::series(&words.split(' ').collect::<Vec<_>>()).unwrap().case(1)
+}
+
+#[test]
+fn entries_that_need_one_strip_share_one_group() {
+    let cases = ["8x8 open", "8x8 open directed", "9x8 open", "8x32 open times=4", "8x8 closed"];
+    let groups = group::gather(&cases.map(case));
+    let lengths = |group: &Group| group.members.keys().copied().collect::<Vec<_>>();
+    assert_eq!(groups.iter().map(lengths).collect::<Vec<_>>(), [vec![8, 9, 32], vec![8]]);
+}
+
+#[test]
+fn what_is_beyond_reach_is_missed_and_the_rest_is_counted() {
+    let cases = ["14x14 closed", "3x10 closed", "3x100000000000 closed", "3x12 closed"].map(case);
+    let (found, _) = outcomes(&cases, &Options::default(), 60.0).unwrap();
+    let values: Vec<_> = found.iter().map(|outcome| outcome.value().cloned()).collect();
+    assert_eq!(values, [None, Some(16u8.into()), None, Some(176u8.into())]);
+    assert!(cost(&cases, &Options::default(), f64::INFINITY).is_err());
+}
+
+#[test]
+fn the_longest_prefix_is_found() {
+    for most in 0..40 {
+        for answer in 0..=most {
+            assert_eq!(longest_prefix(most, |k| Ok(k <= answer)).unwrap(), answer);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn shared_sweeps_agree_with_one_count_per_case(
+        sizes in prop::collection::vec((1..=4usize, 1..=4usize, any::<bool>()), 1..8),
+        what in prop::sample::select(vec![
+            "closed", "open", "covers", "open distinct", "closed symmetry=flip-rows",
+            "open symmetry=flip-cols", "closed wrap=rows",
+        ]),
+    ) {
+        let words = |&(rows, cols, directed)| {
+            format!("{rows}x{cols} piece=wazir {what}{}", if directed { " directed" } else { "" })
+        };
+        let cases: Vec<Case> = sizes.iter().map(|size| case(&words(size))).collect();
+        let options = Options::default().threads(1);
+        let (found, _) = outcomes(&cases, &options, f64::INFINITY).unwrap();
+        prop_assert_eq!(found.len(), cases.len());
+        for (case, outcome) in cases.iter().zip(found) {
+            let Case::Count { subject, question, .. } = case else { unreachable!() };
+            let alone = crate::count(subject, question, &options).unwrap().value;
+            prop_assert_eq!(outcome, Outcome::Counted(alone));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The published values that are no counts of tours: edges, and lengths of uncrossed paths.
+
+use super::{Data, Finding, Row};
+use crate::sequence::check::Verdict;
+use crate::sequence::recount::{Outcome, excuse};
+use crate::tour::{Deadline, uncrossed};
+use crate::{Board, Error, Options, Result};
+use std::time::Duration;
+
+/// Measures the square board of a side, within some seconds.
+type Measure = fn(usize, &Options, f64) -> Result<usize>;
+
+/// Makes the check of this name, if it is one of these.
+pub(super) fn check(name: &str, data: &Data, options: &Options, limit: f64) -> Result<Option<Row>> {
+    let (what, side_less_n, measure): (&str, usize, Measure) = match name.trim_end_matches(".gf") {
+        "A033996" => ("edges of the knight's graph on (n+2) x (n+2)", 2, edges),
+        "A003192" => ("moves in a longest uncrossed path on n x n", 0, longest_uncrossed),
+        _ => return Ok(None),
+    };
+    let Some(published) = data.published(name)? else { return Ok(None) };
+    let mut findings = Vec::new();
+    for (n, expected) in published.terms {
+        let side = usize::try_from(n).map_or(0, |n| n + side_less_n);
+        let outcome = match measure(side, options, limit) {
+            Ok(value) => Outcome::Counted(options.reduce(value.into())),
+            Err(why) => Outcome::Missed(excuse(why)?),
+        };
+        let verdict = Verdict::of(&expected, outcome, options);
+        findings.push(Finding { label: format!("a({n})"), expected, verdict });
+    }
+    Ok(Some(Row { name: name.into(), what: what.into(), source: published.source, findings }))
+}
+
+fn edges(side: usize, _: &Options, _: f64) -> Result<usize> {
+    Ok(Board::new(side, side)?.graph()?.edges().count())
+}
+
+fn longest_uncrossed(side: usize, options: &Options, limit: f64) -> Result<usize> {
+    let board = Board::new(side, side)?;
+    if uncrossed::is_hard(&board) {
+        return Err(Error::Limit(format!("the proof is long; run tourcount uncrossed {board}")));
+    }
+    let deadline = Deadline::new(Duration::try_from_secs_f64(limit).ok(), options.cancel.clone());
+    let longest = uncrossed::longest(&board, options, &deadline)?;
+    longest.stopped.map_or(Ok(longest.cells.len().saturating_sub(1)), Err)
+}
