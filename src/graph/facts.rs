@@ -4,15 +4,6 @@ use crate::{Graph, Options, Result};
 use std::collections::BTreeMap;
 
 impl Graph {
-    /// How many vertices have each degree.
-    pub(crate) fn degrees(&self) -> BTreeMap<usize, usize> {
-        let mut tally = BTreeMap::new();
-        for list in &self.neighbours {
-            *tally.entry(list.len()).or_default() += 1;
-        }
-        tally
-    }
-
     /// How many components have each number of vertices.
     pub(crate) fn component_sizes(&self) -> BTreeMap<usize, usize> {
         let mut tally = BTreeMap::new();

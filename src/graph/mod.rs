@@ -2,6 +2,7 @@
 
 mod facts;
 mod named;
+pub(crate) mod profile;
 
 use crate::{Error, Result};
 

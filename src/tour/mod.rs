@@ -5,10 +5,12 @@
 
 mod construct;
 mod deadline;
+pub(crate) mod existence;
 mod facts;
 mod find;
 mod ground;
 pub(crate) mod icosian;
+pub(crate) mod laceable;
 mod list;
 mod obstacle;
 mod request;

@@ -6,7 +6,7 @@
 
 use super::draft::Draft;
 use super::line::{Line, is_number, natural};
-use super::rows::{Separator, rows};
+use super::rows::{Separator, check_error_values, rows};
 use super::{Note, counted};
 use crate::format::text::excerpt;
 use crate::graph::Labels;
@@ -37,6 +37,7 @@ struct Table<'a> {
 }
 
 pub(super) fn read(text: &str, note: Note) -> Result<Graph> {
+    check_error_values(text)?;
     let table = match Table::with_familiar_header(text) {
         Some(table) => table,
         None => Table::without_familiar_header(text)?,
@@ -62,12 +63,16 @@ pub(super) fn read(text: &str, note: Note) -> Result<Graph> {
         table.check_first_row(&draft, &names)?;
     }
     if let Some(header) = rows(text).take(table.skip).last().filter(|_| table.named.is_none()) {
-        note(format!("line {} ({}) taken for a header", header.number, excerpt(header.text)));
+        note(format!("{header} taken for a header"));
     }
     match (table.width, table.named) {
         (..=2, _) => {}
         (_, None) => note("the third column is ignored as weights".into()),
         (width, Some(_)) => note(format!("{} ignored", counted(width - 2, "other column"))),
+    }
+    let mut words = names.iter().filter(|name| !is_number(name));
+    if let (Some(word), None, 3..) = (words.next(), words.next(), names.len()) {
+        note(format!("{} is the only label that is no number; it is a vertex too", excerpt(word)));
     }
     sort_numeric(&mut names, &mut draft, note);
     let graph = draft.finish(names.len(), Labels::Names(names), note)?;
@@ -150,7 +155,7 @@ impl<'a> Table<'a> {
         let is_arrow =
             |field: &Cow<str>| !field.is_empty() && field.chars().all(|c| "-<>=–→↔".contains(c));
         let fault = match (fields.len(), self.named) {
-            (..2, _) => Some("a row has one field, but an edge is two labels"),
+            (0 | 1, _) => Some("a row has one field, but an edge is two labels"),
             (width, Some(_)) if width > self.width => Some("a row has more fields than the header"),
             (_, Some(_)) => familiar(&fields).map(|_| "a second header; delete it"),
             (width, None) if width != self.width => Some(
@@ -172,8 +177,8 @@ impl<'a> Table<'a> {
         }
         let take = |column: usize| fields.get_mut(column).map(std::mem::take).unwrap_or_default();
         let ends = self.named.unwrap_or([0, 1]).map(take);
-        if ends.iter().any(|label| label.is_empty()) {
-            return Err(row.stop("a label is empty; fill it in or delete the row"));
+        if ends.iter().any(|label| label.chars().all(|c| c == '-')) {
+            return Err(row.stop("a label is empty or a dash; fill it in or delete the row"));
         }
         // `1,1 2,3` is an edge between two cells, not from "1" to "1 2".
         let is_two_numbers = |label: &Cow<str>| {

@@ -20,7 +20,13 @@ impl Line<'_> {
 
     /// Lays an error at this line.
     pub fn blame(&self, error: Error) -> Error {
-        located(format_args!("line {} ({})", self.number, excerpt(self.text)), error)
+        located(self, error)
+    }
+}
+
+impl Display for Line<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "line {} ({})", self.number, excerpt(&self.text.replace('\t', " ")))
     }
 }
 

@@ -9,6 +9,7 @@ mod dimacs;
 mod draft;
 mod edge_list;
 mod export;
+pub(crate) mod facts;
 mod graph6;
 mod line;
 mod rows;
@@ -72,24 +73,6 @@ pub(crate) fn stream(spec: &str, format: Option<GraphFormat>, note: Note) -> Res
     let text = text::read(Path::new(spec), MAX_BYTES)?;
     let file = if spec == "-" { "standard input" } else { spec };
     read(text, format, note).map_err(|error| located(file, error))
-}
-
-/// What [`stream`] gives, all at once, so the graphs together must keep to the limits of one.
-pub(crate) fn load(spec: &str, format: Option<GraphFormat>, note: Note) -> Result<Vec<Graph>> {
-    let (mut vertices, mut edges) = (0, 0);
-    let admit = |graph: Graph| {
-        vertices += graph.vertex_count();
-        edges += graph.edge_count();
-        Graph::check_size(vertices, edges).map(|()| graph).map_err(|_| {
-            Error::Limit(format!(
-                "the graphs together are beyond the limit of {} vertices and {} edges; split \
-                 the file",
-                Graph::MAX_VERTICES,
-                Graph::MAX_EDGES
-            ))
-        })
-    };
-    stream(spec, format, note)?.map(admit).collect()
 }
 
 fn read(text: String, format: Option<GraphFormat>, note: Note) -> Result<Graphs> {

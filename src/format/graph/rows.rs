@@ -60,7 +60,7 @@ impl Separator {
                 Self::Spaces if field.starts_with([',', ';']) || field.ends_with([',', ';']) => {
                     return Err(row.stop("separators are mixed; use one for the whole file"));
                 }
-                _ => fields.push(unquoted(field)),
+                _ => fields.push(as_seen(unquoted(field))),
             }
         }
         while fields.pop_if(|field| field.is_empty()).is_some() {}
@@ -68,10 +68,24 @@ impl Separator {
     }
 }
 
-/// The lines that are more than a spreadsheet's empty cells.
+/// The lines that are more than a spreadsheet's empty cells, or its hint `sep=;`.
 pub(super) fn rows(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    lines(text)
-        .filter(|line| line.text.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c)))
+    let is_filled = |c: char| !c.is_whitespace() && !",;\"".contains(c);
+    lines(text).filter(move |line| {
+        line.text.contains(is_filled) && line.text.trim_end_matches([',', ';']) != "sep="
+    })
+}
+
+/// Stops at a spreadsheet's error value, which would pass for a label or a comment.
+pub(super) fn check_error_values(text: &str) -> Result<()> {
+    const VALUES: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    let is_error = |rest: &str| VALUES.iter().any(|value| rest.starts_with(value));
+    match (1..).zip(text.lines()).find(|(_, line)| line.split('#').skip(1).any(is_error)) {
+        Some((number, text)) => {
+            Err(Line { number, text }.stop("a cell holds a spreadsheet's error; mend it"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// A line up to its `{attributes}` or its `# comment`. The labels `v_{1}` and `Room #1` survive.
@@ -106,5 +120,18 @@ fn unquoted(field: &str) -> Cow<'_, str> {
     match field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map(str::trim) {
         Some(inner) if inner.contains('"') => inner.replace("\"\"", "\"").into(),
         inner => inner.unwrap_or(field).into(),
+    }
+}
+
+/// A field as it looks: any run of blanks is one space, and invisible characters are gone.
+fn as_seen(field: Cow<'_, str>) -> Cow<'_, str> {
+    let is_odd = |c: char| c != ' ' && c.is_whitespace();
+    let is_invisible =
+        |c: char| matches!(c, '\0' | '\u{AD}' | '\u{200B}' | '\u{2060}' | '\u{FEFF}');
+    match field.contains(is_odd) || field.contains(is_invisible) || field.contains("  ") {
+        true => {
+            field.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ").into()
+        }
+        false => field,
     }
 }

@@ -49,6 +49,8 @@ fn readable() -> Vec<(String, &'static str, &'static str)> {
         ("1;2;0,5\n2;3;1,5", "3: 1-2 2-3", "weights"),
         ("source target\n3,2\n1,2\n1,3", "3: 1-2 1-3 2-3", ""),
         ("\"1,1\" \"2,3\"", "2: 1,1-2,3", ""),
+        ("sep=;\na b;c\nc\u{200B};d\nd;a\u{A0} b", "3: a b-c a b-d c-d", ""),
+        ("1,2\n2,NA", "3: 1-2 2-NA", "only label that is no number"),
         ("a a\na b\nb a", "2: a-b", "1 loop dropped\n1 repeated edge merged"),
     ];
     let tsplib = [
@@ -114,6 +116,8 @@ fn stops_on_whatever_could_change_a_count() {
         ("1,1 2,3\n2,3 3,1", "commas or spaces"),
         ("source,target\na,b\nsource,target\nb,c", "second header"),
         ("source,target\n,b", "label is empty"),
+        ("source,target\n-,-\na,b", "a dash"),
+        ("1,2\n#REF!,3\n2,3", "spreadsheet's error"),
         ("source,target", "no edge"),
         ("\"a,b\nc,d", "not closed"),
         ("graph {\n0 -- 1\n}", "DOT"),

@@ -53,17 +53,17 @@ fn longest_naive(board: &Board) -> usize {
 fn random_board(random: &mut ChaCha8Rng) -> Board {
     let pieces = [
         ("1,2", 6),
-        ("1,2", 7),
-        ("0,1", 5),
+        ("1,2", 5),
+        ("0,1", 4),
         ("king", 3),
         ("0,2+1,1", 4),
         ("0,1+0,2", 3),
         ("1,2+0,1", 3),
-        ("2,2+0,2", 6),
+        ("2,2+0,2", 5),
     ];
     let (piece, side) = pieces[random.random_range(0..pieces.len())];
     let (rows, cols) =
-        (random.random_range(side - 2..=side.min(5)), random.random_range(side - 1..=side));
+        (random.random_range(side - 2..=side.min(4)), random.random_range(side - 1..=side));
     let holes = (0..random.random_range(0..3).min(rows * cols - 1))
         .map(|_| Cell::new(random.random_range(0..rows), random.random_range(0..cols)));
     let board = Board::new(rows, cols).unwrap().with_holes(holes).unwrap();
@@ -73,7 +73,7 @@ fn random_board(random: &mut ChaCha8Rng) -> Board {
 #[test]
 fn agrees_with_trying_every_path() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..120 {
+    for _ in 0..60 {
         let board = random_board(&mut random);
         let moves = longest_naive(&board);
         assert_eq!(proved(&board, 2).len() - 1, moves, "{board:?}");

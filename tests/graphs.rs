@@ -1,0 +1,190 @@
+//! `--graph`, `info` and `uncrossed`, from the command line.
+
+mod common;
+
+use common::{answer, run, run_with};
+use serde_json::{Value, json};
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+fn info(args: &str) -> Value {
+    serde_json::from_str(&answer(&format!("info {args} --format json"))).unwrap()
+}
+
+/// The standard output of another program.
+fn other(program: &str, args: &[&str], input: &str) -> String {
+    let mut command = Command::new(program);
+    let mut child =
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(program);
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{program} {args:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The cube's counts were found by trying all 8! orders of its vertices.
+#[test]
+fn every_format_gives_the_counts_of_the_cube() {
+    let files = ["cube.g6", "cube.s6", "cube.col", "cube.hcp", "cube.edgelist", "cube.csv"];
+    let cases =
+        files.map(|file| (file, "6", "72")).into_iter().chain([("cube-fixed.hcp", "4", "42")]);
+    for (file, cycles, paths) in cases {
+        let count = format!("count --graph tests/fixtures/graphs/{file}");
+        assert_eq!([answer(&count), answer(&format!("{count} --open"))], [cycles, paths], "{file}");
+    }
+}
+
+#[test]
+fn a_stream_gives_one_count_per_line_or_none_at_all() {
+    let count = |input: &[u8]| run_with(&["count", "--graph", "-", "--open"], input);
+    assert_eq!(count(b"@\n:An\nBw\nC~\n").stdout, "1\n1\n3\n12\n");
+    let ran = count(b"Bw\nC~\nD~\n");
+    assert_eq!((ran.status, ran.stdout.as_str()), (2, ""));
+    assert!(ran.stderr.contains("line 3"), "{}", ran.stderr);
+}
+
+#[test]
+fn vertices_keep_their_names() {
+    let from = |start| {
+        run_with(&["count", "--graph", "-", "--start", start], b"p edge 3 2\ne 1 2\ne 2 3\n")
+    };
+    assert_eq!([from("1").stdout, from("2").stdout, from("3").stdout], ["1\n", "0\n", "1\n"]);
+    assert_eq!(from("0").status, 2);
+}
+
+#[test]
+fn info_gives_the_figures() {
+    let facts = info("3x3");
+    assert_eq!(
+        (&facts["cells"], &facts["edges"], &facts["girth"]),
+        (&json!("9"), &json!("8"), &json!(8))
+    );
+    assert_eq!(facts["degrees"], json!({"0": "1", "2": "8"}));
+    assert_eq!(facts["component_sizes"], json!({"1": "1", "8": "1"}));
+    assert_eq!(info("3000000000x3000000000")["edges"], "35999999964000000008");
+    for (graph, closed) in [("dodecahedron", true), ("petersen", false)] {
+        let facts = info(&format!("--graph {graph}"));
+        assert_eq!((&facts["girth"], &facts["bipartite"]), (&json!(5), &json!(false)));
+        assert_eq!((&facts["closed_tour"], &facts["open_tour"]), (&json!(closed), &json!(true)));
+    }
+    assert_eq!(run("info 3000x3000 --piece king").status, 3);
+}
+
+#[test]
+fn existence_agrees_with_the_counts() {
+    let plain = (1..=10).flat_map(|n| (1..=n.min(5)).map(move |m| format!("{m}x{n}")));
+    let others = [
+        "6x6",
+        "7x6",
+        "3x12",
+        "3x3 --piece wazir",
+        "1x4 --piece king",
+        "4x4 --wrap cols",
+        "4x4 --piece camel",
+    ];
+    for board in plain.chain(others.map(String::from)) {
+        let facts = info(&board);
+        for (key, flag) in [("closed_tour", ""), ("open_tour", "--open")] {
+            assert_eq!(
+                facts[key],
+                answer(&format!("count {board} {flag}")) != "0",
+                "{board} {key}"
+            );
+        }
+    }
+}
+
+#[test]
+fn laceability_names_a_failing_pair() {
+    let facts = info("5x6 --laceable");
+    assert_eq!((&facts["laceable"], &facts["failing_pairs"]), (&json!(false), &json!("47")));
+    let [start, end] = [0, 1].map(|end| facts["failing_pair"][end].as_str().unwrap());
+    assert_eq!(answer(&format!("count 5x6 --start {start} --end {end}")), "0");
+    assert_eq!(info("--graph hypercube:4 --laceable")["laceable"], true);
+    assert_eq!(run("info 8x8 --laceable --timeout 0").status, 3);
+    assert_eq!(run("info --graph petersen --laceable").status, 2);
+}
+
+#[test]
+fn small_knights_graphs_are_the_complements_of_queens_graphs() {
+    for board in ["2x3", "3x3"] {
+        let queen = answer(&format!("info {board} --piece 0,1+0,2+1,1+2,2 --export graph6"));
+        assert_eq!(answer(&format!("info {board} --complement --export graph6")), queen);
+    }
+}
+
+#[test]
+fn uncrossed_says_whether_its_path_is_proved() {
+    let outcome = |args: &str| {
+        let ran = run(&format!("uncrossed {args} --format json"));
+        let path: Value = serde_json::from_str(&ran.stdout).unwrap();
+        assert_eq!(path["moves"], path["cells"].as_array().unwrap().len() - 1);
+        (
+            ran.status,
+            path["proved"] == true,
+            ran.stderr.contains("not proved"),
+            path["moves"].clone(),
+        )
+    };
+    assert_eq!(outcome("6x6"), (0, true, false, json!(17)));
+    assert!(matches!(outcome("12x12 --timeout 0.05 --quiet"), (3, false, true, _)));
+    for (args, status) in [("5x5 --wrap cols", 2), ("--graph petersen", 2), ("33x32", 3)] {
+        assert_eq!(run(&format!("uncrossed {args}")).status, status, "{args}");
+    }
+}
+
+/// OEIS A001349 (connected graphs) and A003216 (Hamiltonian graphs).
+#[test]
+#[ignore = "needs nauty"]
+fn needs_nauty_to_list_the_connected_graphs() {
+    for (args, graphs, hamiltonian) in
+        [("8", 11117, 6196), ("-s 8", 11117, 6196), ("9", 261_080, 177_083)]
+    {
+        let stream = other(
+            "nauty-geng",
+            &["-cq"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(),
+            "",
+        );
+        let counts = run_with(&["count", "--graph", "-"], stream.as_bytes()).stdout;
+        assert_eq!(counts.lines().count(), graphs);
+        assert_eq!(counts.lines().filter(|&count| count != "0").count(), hamiltonian);
+    }
+}
+
+const EXPORTED: [&str; 6] =
+    ["2x2", "3x3", "6x6", "8x8", "4x4 --piece king", "--graph dodecahedron"];
+
+fn export(subject: &str, format: &str) -> String {
+    answer(&format!("info {subject} --export {format}")) + "\n"
+}
+
+#[test]
+#[ignore = "needs nauty"]
+fn needs_nauty_to_read_the_exports_back() {
+    for subject in EXPORTED {
+        let (graph6, sparse6) = (export(subject, "graph6"), export(subject, "sparse6"));
+        assert_eq!(other("nauty-copyg", &["-qs"], &graph6), sparse6, "{subject}");
+        let from_dimacs = other("nauty-dimacs2g", &[], &export(subject, "dimacs"));
+        assert_eq!(other("nauty-copyg", &["-qg"], &from_dimacs), graph6, "{subject}");
+    }
+    let all = other("nauty-geng", &["-q", "4"], "") + &other("nauty-geng", &["-q", "8", "0:6"], "");
+    let ours = run_with(&["info", "--graph", "-", "--export", "sparse6"], all.as_bytes()).stdout;
+    assert_eq!(ours, other("nauty-copyg", &["-qs"], &all));
+}
+
+#[test]
+#[ignore = "needs python3 with networkx"]
+fn needs_networkx_to_read_the_exports_back() {
+    let script = "
+import sys, networkx as nx
+for graph6, sparse6, edges in zip(*[iter(sys.stdin.read().split('#'))] * 3):
+    for graph in (nx.from_graph6_bytes(graph6.strip().encode()),
+                  nx.from_sparse6_bytes(sparse6.strip().encode()),
+                  nx.parse_edgelist(edges.splitlines(), nodetype=int)):
+        print(*(f'{u} {v}' for u, v in sorted(map(sorted, graph.edges()))), sep='\\n')
+";
+    let files = EXPORTED
+        .map(|subject| ["graph6", "sparse6", "edges"].map(|format| export(subject, format)));
+    let expected: String = files.iter().map(|[.., edges]| edges.repeat(3)).collect();
+    assert_eq!(other("python3", &["-c", script], &files.as_flattened().join("#")), expected);
+}
