@@ -1,4 +1,24 @@
-//! Counts knight's tours exactly.
+//! Counts knight's tours exactly, and Hamiltonian cycles and paths in other graphs.
+//!
+//! [`count`] takes three things: where ([`Board`] or [`Graph`]), what ([`Question`]) and how
+//! ([`Options`]).
+//!
+//! ```
+//! use tourcount::{Board, Options, Question, count};
+//!
+//! let board = Board::new(6, 6)?;
+//! let options = Options::default();
+//! assert_eq!(count(&board, &Question::closed(), &options)?.to_string(), "9862");
+//! assert_eq!(count(&board, &Question::closed().distinct(), &options)?.to_string(), "1245");
+//! # Ok::<(), tourcount::Error>(())
+//! ```
+//!
+//! [`table`] counts on a [`Family`] of boards, from one sweep where it can. [`estimate`] and
+//! [`estimate_table`] say what either would cost. A count that cannot fit in the memory allowed is
+//! an [`Error`], and nothing here prints.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod board;
 #[doc(hidden)]

@@ -53,6 +53,8 @@ impl fmt::Display for Method {
 pub struct Modulus(u128);
 
 impl Modulus {
+    /// Checks a number's range.
+    ///
     /// # Errors
     /// Unless `2 <= modulus <= 2^64`.
     pub fn new(modulus: u128) -> Result<Self> {
@@ -71,6 +73,17 @@ impl Modulus {
 }
 
 /// Stops a count from another thread or a signal handler. Clones share one switch.
+///
+/// ```
+/// use tourcount::{Board, Cancel, Error, Options, Question, count};
+///
+/// let switch = Cancel::default();
+/// let options = Options::default().cancel(switch.clone());
+/// switch.cancel();
+/// let outcome = count(Board::new(6, 6)?, &Question::closed(), &options);
+/// assert!(matches!(outcome, Err(Error::Cancelled)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -107,6 +120,20 @@ pub struct Progress {
 type OnProgress = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// How to count. The default is exact, on all cores, in most of the available memory.
+///
+/// Clones share one pool of threads, which starts when it is first needed.
+///
+/// ```
+/// use tourcount::{Board, Method, Modulus, Options, Question, count};
+///
+/// let options = Options::default()
+///     .method(Method::Sparse)
+///     .modulus(Modulus::new(1000)?)
+///     .memory(500_000_000)
+///     .on_progress(|now| eprintln!("column {} of {}", now.column, now.columns));
+/// assert_eq!(count(Board::new(6, 6)?, &Question::closed(), &options)?.to_string(), "862");
+/// # Ok::<(), tourcount::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Options {
     pub(crate) method: Method,
@@ -119,6 +146,18 @@ pub struct Options {
     memory: Option<u64>,
     on_progress: Option<OnProgress>,
     pool: Arc<OnceLock<rayon::ThreadPool>>,
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("method", &self.method)
+            .field("modulus", &self.modulus)
+            .field("double_check", &self.double_check)
+            .field("threads", &self.threads)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Options {

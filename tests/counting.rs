@@ -1,0 +1,256 @@
+//! `count`, `table`, `estimate` and `completions`, as a script sees them.
+
+mod common;
+
+use common::{answer, run, run_with};
+use serde_json::Value;
+use std::fs;
+
+/// The lines of a b-file, less its comments.
+fn terms(bfile: &str) -> Vec<&str> {
+    bfile.lines().filter(|line| !line.starts_with('#')).collect()
+}
+
+fn json(line: &str) -> Value {
+    serde_json::from_str(&answer(&format!("{line} --format json"))).unwrap()
+}
+
+/// The command prints no result, and one line that has these words.
+fn assert_refused(line: &str, status: i32, words: &str) {
+    let ran = run(line);
+    assert_eq!((ran.status, ran.stdout.as_str()), (status, ""), "{line}: {}", ran.stderr);
+    assert!(
+        ran.stderr.lines().count() == 1 && ran.stderr.contains(words),
+        "{line}: {}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn counts() {
+    for (line, count) in [
+        ("6x6", "9862"),
+        ("6X5", "8"),
+        ("10×3", "16"),
+        ("5*5 --open --directed", "1728"),
+        ("5x5 --start a1", "304"),
+        ("5x5 --end 1,1 --directed", "304"),
+        ("1x1 --open --directed", "1"),
+        ("1x1", "0"),
+        ("2x9 --open --method sparse", "0"),
+        ("6x6 --mod 1000", "862"),
+        ("6x6 --distinct --mod 2^64", "1245"),
+        ("6x6 --distinct --mod 4", "1"),
+        ("4x4 --piece 0,1", "6"),
+        ("3x3 --piece wazir --wrap both", "48"),
+        ("3x3 --cycle-length all", "1"),
+        ("--graph dodecahedron", "30"),
+        ("--graph complete:5 --start 0 --end 4", "6"),
+    ] {
+        assert_eq!(answer(&format!("count {line}")), count, "{line}");
+    }
+    assert_eq!(run_with(&["count", "5 x 6"], b"").stdout, "8\n");
+}
+
+#[test]
+fn a_named_method_runs_and_json_says_so() {
+    for method in ["dense", "sparse", "bitmask", "backtrack", "recurrence"] {
+        let result = json(&format!("count 3x4 --open --method {method}"));
+        assert_eq!((&result["count"], &result["method"]), (&"8".into(), &method.into()));
+        assert_eq!(result["question"], "undirected open tours");
+        assert_eq!(result["version"], env!("CARGO_PKG_VERSION"));
+    }
+    assert_eq!(json("count 5x5 --method sparse")["method"], "sparse");
+}
+
+#[test]
+fn colours_answer_at_once() {
+    for board in
+        ["99x99", "99999999x99999999 --distinct", "99x99 --start 1,2", "50x50 --cycle-length 7"]
+    {
+        let ran = run(&format!("count {board}"));
+        assert_eq!(ran.stdout, "0\n", "{board}: {}", ran.stderr);
+        assert!(ran.stderr.contains("colour"), "{board}: {}", ran.stderr);
+    }
+    assert_eq!(run("count 99x99 --quiet").stderr, "");
+}
+
+#[test]
+fn bad_input_gets_one_line() {
+    for (line, words) in [
+        ("count", "name a board"),
+        ("count 0x5", "at least 1"),
+        ("count 8x", "ROWSxCOLS"),
+        ("count -3x4", "negative"),
+        ("count 6x6 --threads 0", "threads"),
+        ("count 6x6 --mod 1", "2 to 2^64"),
+        ("count 6x6 --mod 18446744073709551617", "2 to 2^64"),
+        ("count 6x6 --memory lots", "8G"),
+        ("count 6x6 --opne", "--open"),
+        ("count 6x6 --piece 0,0", "no leap"),
+        ("count 6x6 --piece queen", "no piece"),
+        ("count 6x6 --start 7,1", "not a cell"),
+        ("count 6x6 --start a1 --end 6,1", "the same"),
+        ("count 6x6 --start a1 --distinct", "--distinct"),
+        ("count 6x6 --covers --open", "--covers"),
+        ("count 6x6 --covers --start a1", "--covers"),
+        ("count 6x6 --cycle-length 4 --symmetry any", "--cycle-length"),
+        ("count 5x6 --symmetry quarter-turn", "quarter-turn"),
+        ("count --graph petersen --distinct", "--graph"),
+        ("count --graph petersen --piece king", "--piece"),
+        ("count --graph petersen --method recurrence", "recurrence"),
+        ("table 3 --from 5 --to 4", "above"),
+        ("table 3", "--to"),
+        ("table 0 --to 4", "rows"),
+        ("table 6..3 --to 4", "rising"),
+        ("table 3 --square --to 4", "--square"),
+        ("table 3 --to 4 --start 4,1", "not a cell"),
+        ("table 6 --to 6 --symmetry quarter-turn", "quarter-turn"),
+        ("table 3..4 --to 4 --format bfile", "one width"),
+    ] {
+        assert_refused(line, 2, words);
+    }
+}
+
+#[test]
+fn what_cannot_fit_is_refused() {
+    for line in ["count 12x12", "count 2000x2000", "table 12 --to 14", "table --square --to 12"] {
+        assert_refused(line, 3, "available");
+    }
+    assert_refused("count 8x8 --memory 10M", 3, "10.0 MB is available");
+    assert_refused("count 3x100000000000", 3, "limit");
+    assert_eq!(json("estimate 12x12")["fits"], false);
+    assert_eq!(json("estimate 6 --to 10")["fits"], true);
+}
+
+#[test]
+fn tables_in_every_format() {
+    assert_eq!(terms(&answer("table 3 --from 10 --to 13")), ["10 16", "11 0", "12 176", "13 0"]);
+    assert_eq!(terms(&answer("table 12 --from 3 --to 3")), ["3 176"]);
+    assert_eq!(terms(&answer("table --square --step 2 --to 3")), ["1 0", "2 0", "3 9862"]);
+    assert_eq!(answer("table --square --to 5 --start a1 --format data"), "1, 0, 0, 0, 304");
+    assert_eq!(answer("table 3 --step 2 --from 5 --to 6 --format csv"), "n,count\n5,16\n6,176");
+    assert_eq!(answer("table 5..6 --from 5 --to 6 --format csv"), "n,5xn,6xn\n5,0,8\n6,8,9862");
+    assert_eq!(
+        answer("table 5..6 --from 6 --to 6"),
+        "|  n | 5xn |  6xn |\n| -: | --: | ---: |\n|  6 |   8 | 9862 |"
+    );
+    let term = json("table 3 --step 2 --from 6 --to 6");
+    assert_eq!((&term["n"], &term["cols"], &term["count"]), (&6.into(), &12.into(), &"176".into()));
+}
+
+#[test]
+fn a_data_line_ends_on_a_whole_term() {
+    let ran = run("table 3 --step 2 --to 100 --format data");
+    let line = ran.stdout.trim_end();
+    assert!(line.len() <= 260 && ran.stderr.contains("n = 23"), "{line}: {}", ran.stderr);
+    assert!(line.ends_with(&format!(", {}", answer("count 3x46"))));
+}
+
+#[test]
+fn four_rows_come_with_a_warning() {
+    let ran = run("table 4 --to 12 --format data");
+    assert_eq!(ran.stdout, ["0"; 12].join(", ") + "\n");
+    assert!(ran.stderr.contains("16, 0, 164, 1488, 12756") && ran.stderr.contains("directed open"));
+    assert_eq!(run("table 4 --to 6 --open").stderr, "");
+}
+
+#[test]
+fn a_double_check_says_how() {
+    for line in ["count 6x6", "count 5x5", "count 6x6 --distinct --mod 7", "table 3 --to 40 --open"]
+    {
+        let ran = run(&format!("{line} --double-check --stats"));
+        assert_eq!(ran.stdout.trim_end(), answer(line));
+        assert!(ran.stderr.contains("counted again by the"), "{line}: {}", ran.stderr);
+        assert!(ran.stderr.contains("peak memory"), "{line}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn pictures_as_people_type_them() {
+    let count = |picture: &str| run_with(&["count", "--shape", "-"], picture.as_bytes());
+    for ring in
+        ["...\n.#.\n...", "\u{FEFF}\r\n. . .\r\n. # .\r\n. . . \r\n\r\n", "#...\n#.#.\n#...#\n"]
+    {
+        assert_eq!(count(ring).stdout, "1\n", "{ring:?}");
+    }
+    for (picture, words) in [
+        ("...\n.x.\n", "line 2, column 2"),
+        ("...\n. .\n...\n", "line 2, column 3"),
+        ("...\n\n...\n", "line 2"),
+        ("##\n", "no cell"),
+        ("", "no cell"),
+    ] {
+        let ran = count(picture);
+        assert!(ran.status == 2 && ran.stderr.contains(words), "{picture:?}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_stream_of_graphs_gives_a_count_each() {
+    let ran = run_with(&["count", "--graph", "-"], b"Bw\nA_\nC~\n");
+    assert_eq!((ran.stdout.as_str(), ran.stderr.contains("because")), ("1\n0\n3\n", false));
+}
+
+#[test]
+fn files_appear_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, partial, plot] =
+        ["b.txt", "b.txt.partial", "plot.svg"].map(|f| folder.path().join(f));
+    let table = |rows: &str| {
+        let files = ["--output", file.to_str().unwrap(), "--plot", plot.to_str().unwrap()];
+        run_with(&[&["table", rows, "--from", "12", "--to", "14"], &files[..]].concat(), b"").status
+    };
+    fs::write(&partial, "the work of an earlier run").unwrap();
+    assert_eq!(table("12"), 3);
+    assert_eq!(fs::read_to_string(&partial).unwrap(), "the work of an earlier run");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+    assert_eq!(table("3"), 0);
+    assert_eq!(terms(&fs::read_to_string(&file).unwrap()), ["12 176", "13 0", "14 1536"]);
+    // The growth per column is the square root of 1536/176.
+    assert!(fs::read_to_string(&plot).unwrap().contains(">2.95420<") && !partial.exists());
+    assert_refused(
+        &format!("count 3x4 --output {}", file.join("below").display()),
+        3,
+        "cannot write",
+    );
+}
+
+/// Starts a table that would run for a long time, and reads its first lines.
+fn long_table() -> (std::process::Child, impl Iterator<Item = String>) {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+    let mut command = common::binary();
+    command.args(["table", "3", "--to", "3000", "--distinct", "--open", "--quiet"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.nth(4).unwrap(), "4 3");
+    (child, lines)
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let (mut child, lines) = long_table();
+    drop(lines);
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interruption_leaves_whole_terms() {
+    for signal in ["INT", "TERM"] {
+        let (mut child, lines) = long_table();
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let last = lines.last().unwrap_or("4 3".into());
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        let (n, count) = last.split_once(' ').unwrap();
+        assert_eq!(answer(&format!("count 3x{n} --distinct --open")), count);
+    }
+}
+
+#[test]
+fn completions_know_the_options() {
+    assert!(answer("completions bash").contains("--cycle-length"));
+}

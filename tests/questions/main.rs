@@ -1,0 +1,5 @@
+//! What the library counts: against the definitions, and against published values.
+
+mod naive;
+mod published;
+mod twins;
