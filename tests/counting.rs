@@ -114,7 +114,10 @@ fn bad_input_gets_one_line() {
 
 #[test]
 fn what_cannot_fit_is_refused() {
-    for line in ["count 12x12", "count 2000x2000", "table 12 --to 14", "table --square --to 12"] {
+    for line in ["count 2000x2000", "count 2000x2000 --symmetry half-turn", "count 40x40 --open"] {
+        assert_refused(line, 3, "");
+    }
+    for line in ["count 12x12", "table 12 --to 14", "table --square --to 12"] {
         assert_refused(line, 3, "available");
     }
     assert_refused("count 8x8 --memory 10M", 3, "10.0 MB is available");
@@ -253,4 +256,21 @@ fn an_interruption_leaves_whole_terms() {
 #[test]
 fn completions_know_the_options() {
     assert!(answer("completions bash").contains("--cycle-length"));
+}
+
+#[test]
+fn the_errata_show_the_table_that_their_commands_give() {
+    let page = include_str!("../docs/errata.md");
+    let commands = page.lines().filter_map(|line| line.strip_prefix("tourcount "));
+    let columns: Vec<_> = commands.filter(|c| c.contains("--distinct")).map(answer).collect();
+    assert_eq!(columns.len(), 3);
+    let rows = page.lines().map(|line| line.split('|').map(str::trim).collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|row| row.len() == 6 && row[1].parse::<u8>().is_ok()).collect();
+    for (place, column) in columns.iter().enumerate() {
+        let shown = rows.iter().map(|row| {
+            let count = row[2 + place].split(' ').next().unwrap();
+            format!("{} {}", row[1], count.trim_matches('*'))
+        });
+        assert_eq!(shown.collect::<Vec<_>>(), terms(column));
+    }
 }

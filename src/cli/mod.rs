@@ -19,7 +19,7 @@ use std::process::ExitCode;
 #[command(name = "tourcount", version)]
 struct Cli {
     /// Print no notes and no progress
-    #[arg(long, short, global = true)]
+    #[arg(long, short, global = true, display_order = 900)]
     quiet: bool,
     #[command(subcommand)]
     command: Command,

@@ -2,7 +2,8 @@
 //!
 //! The second opinion is taken first, so that no answer is handed over before it is confirmed.
 
-use super::choice::{Choice, choose};
+use super::choice::choose;
+use super::engine::{Choice, Verdict};
 use super::task::{Each, Task};
 use crate::primes::primes_below;
 use crate::{Error, Method, Modulus, Options, Report, Result};
@@ -27,7 +28,8 @@ impl Opinion {
         let has_orders = matches!(method, Method::Dense | Method::Sparse);
         let any = options.clone().method(Method::Auto);
         let patience = (PATIENCE * first.estimate.seconds).max(60.0);
-        let other = choose(task, &any, Some(method)).ok().filter(|other| other.can_run(&any));
+        let other =
+            choose(task, &any, Some(method)).ok().filter(|other| other.verdict == Verdict::Runs);
         let may_decline = has_orders || method == Method::Auto;
         if let Some(choice) = other.filter(|c| c.estimate.seconds <= patience || !may_decline) {
             let how = format!("by the {} method", choice.estimate.method.as_used());

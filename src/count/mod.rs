@@ -2,7 +2,8 @@
 //!
 //! A question on one subject becomes a `plan`: a weighted sum of `task`s, with one task unless
 //! symmetry comes into it (`burnside`, `fold`). A task is `lower`ed to a `problem`, which is all
-//! that the methods see, and `choice` says which of them runs.
+//! that the methods see, and `choice` says which `engine` runs. A `job` is a task with that
+//! choice made.
 
 mod argument;
 mod backtrack;
@@ -11,12 +12,14 @@ mod burnside;
 mod choice;
 pub(crate) mod dense;
 mod double_check;
+mod engine;
 mod fold;
 mod job;
 pub(crate) mod lower;
-pub(crate) mod machine;
+mod machine;
 mod options;
 mod plan;
+mod probe;
 pub(crate) mod problem;
 pub(crate) mod question;
 mod report;

@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use super::task::{Task, check_room};
-use super::{argument, burnside, fold};
+use super::{argument, burnside, fold, probe};
 use crate::{
     Count, Error, Estimate, Method, Modulus, Options, Question, Report, Result, Subject, Wrap,
 };
@@ -34,7 +34,7 @@ impl<'a> Plan<'a> {
         if options.method == Method::Auto && argument::rules_out(subject, question).is_some() {
             // With no tours at all there are no symmetric ones.
             plan.add(1, plain())?;
-        } else if let Some(job) = Job::hopeless(subject, question, options) {
+        } else if let Some(job) = probe::hopeless(subject, question, options)? {
             plan.jobs.push((1, job));
         } else if !question.by_symmetry() {
             plan.add(1, plain())?;
@@ -69,6 +69,11 @@ impl<'a> Plan<'a> {
 
     pub fn estimate(&self) -> Estimate {
         Estimate::total(self.jobs.iter().map(|(_, job)| job.estimate()))
+    }
+
+    /// The first job that [`admit`](Self::admit) would refuse.
+    pub fn refused(self) -> Option<Job<'a>> {
+        self.jobs.into_iter().map(|(_, job)| job).find(Job::is_refused)
     }
 
     /// Refuses it, before any work is done, if it is beyond a limit.

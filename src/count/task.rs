@@ -2,8 +2,8 @@
 
 use super::lower::{self, Layout, Lowered};
 use super::problem::Edge;
-use super::question::Place;
-use crate::{Board, Error, Family, Options, Question, Result, Subject};
+use super::question::{Kind, Place};
+use crate::{Board, Error, Family, Options, Piece, Question, Result, Subject, Wrap};
 use num_bigint::BigUint;
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
@@ -56,8 +56,18 @@ impl<'a> Task<'a> {
         matches!(self.form, Form::Single)
     }
 
-    pub fn is_folded(&self) -> bool {
-        matches!(self.form, Form::Folded)
+    /// Whether it is about tours of a knight's flat rectangle. There nearly every state is
+    /// reachable, so nothing beats plain arrays.
+    pub fn suits_dense(&self) -> bool {
+        let Subject::Board(board) = self.subject else { return false };
+        let plain = !board.has_holes() && board.wrap() == Wrap::None;
+        let tours = matches!(self.question.kind, Kind::Closed | Kind::Open);
+        plain && tours && !matches!(self.form, Form::Folded) && *board.piece() == Piece::knight()
+    }
+
+    /// How many cells would have to be listed before a sweep could be asked.
+    pub fn unlisted_cells(&self) -> u128 {
+        if self.lowered.get().is_some() { 0 } else { self.subject.size() }
     }
 
     /// The n of each answer.

@@ -4,10 +4,10 @@
 //! That fails for squares, wrapped columns and folded boards, and it is wasteful where even the
 //! longest board is better swept the other way round.
 
-use super::argument;
 use super::job::Job;
 use super::plan::Plan;
 use super::task::{Strip, Task};
+use super::{argument, probe};
 use crate::{Count, Error, Estimate, Family, Method, Options, Question, Report, Result, Subject};
 use num_bigint::BigUint;
 use std::ops::RangeInclusive;
@@ -74,7 +74,7 @@ impl<'a> Terms<'a> {
 
     fn nested_job(&self) -> Result<Option<Job<'_>>> {
         let Some((terms, longest)) = &self.nested else { return Ok(None) };
-        if let Some(job) = Job::hopeless(longest, self.question, self.options) {
+        if let Some(job) = probe::hopeless(longest, self.question, self.options)? {
             return Ok(Some(job));
         }
         let (family, question) = (self.family.clone(), self.question.clone());

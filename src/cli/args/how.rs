@@ -45,8 +45,12 @@ impl How {
         if let Some(threads) = self.threads {
             options = options.threads(threads);
         }
-        if let Some(bytes) = self.memory {
-            options = options.memory(bytes);
+        if let Some(allowed) = self.memory {
+            if allowed > options.memory_budget() {
+                let safe = bytes(options.memory_budget());
+                console.note(format_args!("--memory is above the {safe} that can safely be had"));
+            }
+            options = options.memory(allowed);
         }
         Ok(options)
     }

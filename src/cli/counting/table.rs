@@ -29,7 +29,7 @@ pub(in crate::cli) struct Args {
     rows: Option<String>,
     #[command(flatten)]
     span: Span,
-    /// [default: bfile, and markdown for a grid, unless --output ends in .csv, .json or .md]
+    /// The default is bfile, or markdown for a grid, unless --output ends in .csv, .json or .md
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Write to this file; until it is complete the terms gather in FILE.partial
