@@ -7,6 +7,7 @@
 
 use super::layers::{Layer, Parities};
 use hashbrown::HashMap;
+use pulp::{Simd, WithSimd};
 
 /// Gates that do not depend on each other, and have equally many summands.
 struct Bank {
@@ -94,35 +95,77 @@ impl Circuit {
         self.banks.iter().map(|bank| bank.registers.len()).sum::<usize>() + self.outputs.len()
     }
 
-    /// Carries `counts` across the column, in any number system.
-    #[inline(always)]
+    /// Carries `counts` across the column, with the widest vectors that the processor has.
     pub fn apply<W: Copy + Default>(
         &self,
         counts: &mut Vec<W>,
         scratch: &mut Vec<W>,
-        add: impl Fn(W, W) -> W,
+        addition: impl Addition<W>,
     ) {
         if scratch.len() < self.registers() {
             scratch.resize(self.registers(), W::default());
         }
-        let mut filled = counts.len();
-        scratch[..filled].copy_from_slice(counts);
-        for bank in &self.banks {
-            let (earlier, gates) = scratch.split_at_mut(filled);
-            for (gate, summands) in gates.iter_mut().zip(bank.registers.chunks_exact(bank.summands))
-            {
-                let mut sum = earlier[summands[0] as usize];
-                for &register in &summands[1..] {
-                    sum = add(sum, earlier[register as usize]);
-                }
-                *gate = sum;
-            }
-            filled += bank.registers.len() / bank.summands;
-        }
+        scratch[..counts.len()].copy_from_slice(counts);
         scratch[self.registers] = W::default();
+        let inputs = counts.len();
         counts.resize(self.outputs.len(), W::default());
-        for (count, &register) in counts.iter_mut().zip(&self.outputs) {
-            *count = scratch[register as usize];
+        pulp::Arch::new().dispatch(Replay { circuit: self, inputs, scratch, counts, addition });
+    }
+}
+
+/// The addition of a number system.
+pub(super) trait Addition<W>: Copy {
+    fn add<S: Simd>(self, simd: S, a: W, b: W) -> W;
+}
+
+impl<W, F: Fn(W, W) -> W + Copy> Addition<W> for F {
+    #[inline(always)]
+    fn add<S: Simd>(self, _: S, a: W, b: W) -> W {
+        self(a, b)
+    }
+}
+
+/// One run of a circuit whose inputs are in place.
+struct Replay<'a, W, A> {
+    circuit: &'a Circuit,
+    inputs: usize,
+    scratch: &'a mut [W],
+    counts: &'a mut [W],
+    addition: A,
+}
+
+impl<W: Copy, A: Addition<W>> Replay<'_, W, A> {
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, first: usize, registers: &[u32], summands: usize) {
+        let (earlier, gates) = self.scratch.split_at_mut(first);
+        for (gate, summands) in gates.iter_mut().zip(registers.chunks_exact(summands)) {
+            let mut sum = earlier[summands[0] as usize];
+            for &register in &summands[1..] {
+                sum = self.addition.add(simd, sum, earlier[register as usize]);
+            }
+            *gate = sum;
+        }
+    }
+}
+
+impl<W: Copy, A: Addition<W>> WithSimd for Replay<'_, W, A> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let mut filled = self.inputs;
+        for Bank { summands, registers } in &self.circuit.banks {
+            // The commonest sums get unrolled loops of their own.
+            match *summands {
+                2 => self.fill(simd, filled, registers, 2),
+                3 => self.fill(simd, filled, registers, 3),
+                4 => self.fill(simd, filled, registers, 4),
+                more => self.fill(simd, filled, registers, more),
+            }
+            filled += registers.len() / summands;
+        }
+        for (count, &register) in self.counts.iter_mut().zip(&self.circuit.outputs) {
+            *count = self.scratch[register as usize];
         }
     }
 }

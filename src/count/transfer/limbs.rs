@@ -7,10 +7,11 @@
 //!
 //! A *plane* holds four neighbouring limbs of every count. Planes cross a column independently.
 
-use super::circuit::Circuit;
+use super::circuit::{Addition, Circuit};
 use super::matrix::Matrix;
 use crate::{Error, Options, Result};
 use num_bigint::BigUint;
+use pulp::Simd;
 use rayon::prelude::*;
 
 /// The limbs in a plane.
@@ -28,21 +29,28 @@ struct Plane {
     carries: Vec<u32>,
 }
 
-impl Plane {
+/// Adds limb to limb. Nothing wraps, by the bound above.
+#[derive(Clone, Copy)]
+struct WithoutCarry;
+
+impl Addition<Limbs> for WithoutCarry {
     #[inline(always)]
+    fn add<S: Simd>(self, simd: S, Limbs(mut a): Limbs, Limbs(b): Limbs) -> Limbs {
+        let ((vectors, rest), (others, other_rest)) =
+            (S::as_mut_simd_u64s(&mut a), S::as_simd_u64s(&b));
+        for (a, &b) in vectors.iter_mut().zip(others) {
+            *a = simd.add_u64s(*a, b);
+        }
+        for (a, &b) in rest.iter_mut().zip(other_rest) {
+            *a += b;
+        }
+        Limbs(a)
+    }
+}
+
+impl Plane {
     fn advance(&mut self, circuit: &Circuit, bits: u32, scratch: &mut Vec<Limbs>) {
-        circuit.apply(
-            &mut self.counts,
-            scratch,
-            #[inline(always)]
-            |Limbs(mut a), Limbs(b)| {
-                for limb in 0..LIMBS {
-                    // It cannot wrap, by the bound above; a checked sum would not be vectorised.
-                    a[limb] = a[limb].wrapping_add(b[limb]);
-                }
-                Limbs(a)
-            },
-        );
+        circuit.apply(&mut self.counts, scratch, WithoutCarry);
         let mask = (1 << bits) - 1;
         self.carries.resize(self.counts.len(), 0);
         for (Limbs(limbs), carry) in self.counts.iter_mut().zip(&mut self.carries) {
@@ -88,12 +96,7 @@ impl<'a> ExactSweep<'a> {
     fn cross_column(&mut self) -> Result<()> {
         let (circuit, bits) = (self.matrix.circuit(self.columns), self.bits);
         let cross = |(planes, scratch): (&mut [Plane], &mut Vec<Limbs>)| {
-            for plane in planes {
-                pulp::Arch::new().dispatch(
-                    #[inline(always)]
-                    || plane.advance(circuit, bits, scratch),
-                );
-            }
+            planes.iter_mut().for_each(|plane| plane.advance(circuit, bits, scratch));
         };
         let share = self.planes.len().div_ceil(self.scratches.len());
         match &mut self.scratches[..] {

@@ -1,8 +1,10 @@
 //! The matrix replayed in words of fixed size: residues, and floating point for the growth.
 
+use super::circuit::Addition;
 use super::matrix::Matrix;
 use crate::primes::Modular;
 use crate::{Options, Result};
+use pulp::Simd;
 
 /// The primes that one sweep takes side by side: a cache line of them.
 pub(super) const LANES: usize = 8;
@@ -11,6 +13,21 @@ pub(super) const LANES: usize = 8;
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Lanes([i64; LANES]);
+
+/// Lanes of moduli add lanes of residues.
+impl Addition<Self> for Lanes {
+    #[inline(always)]
+    fn add<S: Simd>(self, simd: S, Self(mut a): Self, Self(b): Self) -> Self {
+        const { assert!(LANES.is_multiple_of(S::I64_LANES)) };
+        let others = S::as_simd_i64s(&b).0.iter().zip(S::as_simd_i64s(&self.0).0);
+        for (a, (&b, &modulus)) in S::as_mut_simd_i64s(&mut a).0.iter_mut().zip(others) {
+            let excess = simd.add_i64s(*a, simd.sub_i64s(b, modulus));
+            let is_short = simd.less_than_i64s(excess, simd.splat_i64s(0));
+            *a = simd.add_i64s(excess, simd.select_i64s(is_short, modulus, simd.splat_i64s(0)));
+        }
+        Self(a)
+    }
+}
 
 /// The counts after some columns.
 struct Sweep<'a, W> {
@@ -26,12 +43,8 @@ impl<'a, W: Copy + Default> Sweep<'a, W> {
         Self { matrix, options, columns: 0, counts: matrix.start(one), scratch: Vec::new() }
     }
 
-    fn advance(&mut self, add: impl Fn(W, W) -> W) -> Result<()> {
-        let circuit = self.matrix.circuit(self.columns);
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || circuit.apply(&mut self.counts, &mut self.scratch, add),
-        );
+    fn advance(&mut self, addition: impl Addition<W>) -> Result<()> {
+        self.matrix.circuit(self.columns).apply(&mut self.counts, &mut self.scratch, addition);
         self.matrix.tally(self.columns, size_of::<W>() / 8);
         self.columns += 1;
         self.options.proceed()
@@ -42,10 +55,10 @@ impl<'a, W: Copy + Default> Sweep<'a, W> {
     }
 
     /// The terms from n = 0 on.
-    fn terms(mut self, add: impl Fn(W, W) -> W + Copy) -> impl Iterator<Item = Result<W>> {
+    fn terms(mut self, addition: impl Addition<W>) -> impl Iterator<Item = Result<W>> {
         (0usize..).map(move |n| {
             let columns = if n == 0 { 0 } else { self.matrix.step };
-            (0..columns).try_for_each(|_| self.advance(add))?;
+            (0..columns).try_for_each(|_| self.advance(addition))?;
             Ok(self.count())
         })
     }
@@ -69,17 +82,8 @@ impl Matrix {
         length: usize,
         options: &Options,
     ) -> Result<Vec<Vec<u64>>> {
-        let primes = primes.map(u64::cast_signed);
-        let terms = Sweep::new(self, Lanes([1; LANES]), options).terms(
-            #[inline(always)]
-            move |Lanes(mut a), Lanes(b)| {
-                for lane in 0..LANES {
-                    let excess = a[lane].wrapping_sub(primes[lane]).wrapping_add(b[lane]);
-                    a[lane] = excess.wrapping_add(primes[lane] & (excess >> 63));
-                }
-                Lanes(a)
-            },
-        );
+        let terms =
+            Sweep::new(self, Lanes([1; LANES]), options).terms(Lanes(primes.map(u64::cast_signed)));
         let terms: Vec<Lanes> = terms.take(length).collect::<Result<_>>()?;
         let lane = |lane: usize| terms.iter().map(|term| term.0[lane].cast_unsigned()).collect();
         Ok((0..LANES).map(lane).collect())
@@ -95,7 +99,7 @@ impl Matrix {
         let mut exponent = 0.0;
         (0usize..).map(move |n| {
             for _ in 0..n.min(1) * self.step {
-                sweep.advance(|a, b| a + b)?;
+                sweep.advance(|a: f64, b| a + b)?;
                 if sweep.counts.iter().any(|&count| count > UNIT) {
                     // What has fallen this far behind no longer matters, and would slow the sums.
                     let scaled = |count: f64| if count < 1e-200 { 0.0 } else { count / UNIT };
