@@ -1,6 +1,7 @@
 //! What a strip will cost, from the size of its frontier alone. The constants are fitted to knights.
 
 use super::limbs::LIMBS;
+use super::matrix::Matrix;
 use super::state::Goal;
 use super::strip::Strip;
 use super::sweep::LANES;
@@ -19,6 +20,8 @@ pub(super) struct Size {
     pub states: f64,
     /// The size of the matrix that leads from term to term.
     dimension: f64,
+    /// That of the generating function.
+    pub complexity: f64,
     /// The additions in one column.
     additions: f64,
     /// What a column adds to the length of the counts.
@@ -67,12 +70,22 @@ impl Size {
         let states = 0.4 * held;
         let dimension = states * if strip.step.is_multiple_of(2) { 1.0 } else { parities };
         let (met, additions) = (0.6 * held * rows * parities, 0.7 * held * rows);
-        Self { met, states, dimension, additions, bits, step: strip.step as f64 }
+        Self {
+            met,
+            states,
+            dimension,
+            complexity: 0.5 * dimension,
+            additions,
+            bits,
+            step: strip.step as f64,
+        }
     }
 
     /// The same with the figures of the matrix itself.
-    pub fn measured(self, dimension: usize, additions: usize) -> Self {
-        Self { dimension: dimension as f64, additions: additions as f64, ..self }
+    pub fn measured(self, matrix: &Matrix) -> Self {
+        let (dimension, additions) = (matrix.states as f64, matrix.additions() as f64);
+        let states = self.states.min(dimension);
+        Self { states, dimension, complexity: 0.5 * dimension, additions, ..self }
     }
 
     /// Whether the matrix is worth writing out at all. This also keeps its indices within 32 bits.
@@ -105,14 +118,9 @@ impl Size {
         (65.0 * self.met).max(20.0 * self.additions + words * self.states)
     }
 
-    /// The likely complexity of the generating function.
-    pub fn complexity(self) -> f64 {
-        0.5 * self.dimension
-    }
-
-    /// The likely length of its longest coefficient.
+    /// The likely length of the generating function's longest coefficient.
     pub fn coefficient_bits(complexity: f64) -> f64 {
-        1.5 * complexity
+        2.2 * complexity
     }
 
     pub fn proof_seconds(self, complexity: f64) -> f64 {
@@ -126,7 +134,7 @@ impl Size {
 
     /// To find the generating function modulo a prime, or exactly but without its proof.
     pub fn fit_seconds(self, exact: bool) -> f64 {
-        let complexity = self.complexity();
+        let complexity = self.complexity;
         let fit = |terms: f64| 3.0 * terms * complexity * PRODUCT;
         let sweep = |terms: f64| self.sweep_seconds(terms * self.step, false);
         let one_prime = sweep(3.0 * complexity) + fit(2.0 * complexity);
@@ -137,7 +145,7 @@ impl Size {
 
     /// For one jump along a recurrence.
     pub fn jump_seconds(self, columns: f64, exact: bool) -> f64 {
-        let order = self.complexity();
+        let order = self.complexity;
         let words = if exact { columns * self.bits / 128.0 } else { 0.0 };
         let squarings = (columns + 1.0).log2() * if exact { 100.0 } else { 2.0 };
         (order * order * (squarings + 12.0 * words) + 6.0 * order * words.powf(1.5)) * PRODUCT
@@ -145,11 +153,11 @@ impl Size {
 
     /// For one more term by the recurrence.
     pub fn term_seconds(self, columns: f64, exact: bool) -> f64 {
-        self.complexity() * PRODUCT * if exact { 30.0 + columns * self.bits / 16.0 } else { 1.0 }
+        self.complexity * PRODUCT * if exact { 30.0 + columns * self.bits / 16.0 } else { 1.0 }
     }
 
     pub fn jump_bytes(self, columns: f64, exact: bool) -> f64 {
         let words = if exact { 100.0 + columns * self.bits / 8.0 } else { 32.0 };
-        self.sweep_bytes(3.0 * self.complexity(), exact) + 2.5 * self.complexity() * words
+        self.sweep_bytes(3.0 * self.complexity, exact) + 2.5 * self.complexity * words
     }
 }

@@ -137,6 +137,9 @@ impl Matrix {
 
     /// The growth per column, as far as a few seconds settle it.
     pub(super) fn growth(&self, options: &Options) -> Result<Option<Growth>> {
+        if self.states == 0 {
+            return Ok(Some(Growth::NONE));
+        }
         let affordable = 2_000_000_000 / (self.additions().saturating_mul(self.step)).max(1);
         Growth::of(self.logarithms(options).take(affordable.clamp(800, 50_000)), self.step)
     }

@@ -51,7 +51,7 @@ pub(crate) fn expected_order(family: &Family, question: &Question) -> (f64, f64)
         Question { kind: question.kind, directed: question.directed, ..Question::default() };
     let rows = family.rows.unwrap_or(1);
     let states = match Strip::new(&family.clone().with_wrap(Wrap::None), &plain) {
-        Ok(strip) => 2.0 * Size::of(&strip).complexity(),
+        Ok(strip) => 2.0 * Size::of(&strip).complexity,
         Err(_) => {
             let moves =
                 family.piece.moves().into_iter().filter(|step| step.0.unsigned_abs() < rows);
@@ -89,7 +89,7 @@ pub(crate) fn derive(
     // The size is a guess, so unless it is far beyond reach, the matrix itself decides.
     let seconds = size.fit_seconds(exact);
     if seconds > 20.0 * PATIENCE && !matches!(strip.goal, Goal::Cycle(Some(_))) {
-        within_reach(family, size.complexity(), seconds, options)?;
+        within_reach(family, size.complexity, seconds, options)?;
     }
     let bytes = size.sweep_bytes(0.0, false) as u64;
     if bytes / 4 > options.memory_budget() {
@@ -100,15 +100,15 @@ pub(crate) fn derive(
         strip.step = 2;
         matrix = Matrix::new(&strip, options)?;
     }
-    let size = Size::of(&strip).measured(matrix.states, matrix.additions());
+    let size = Size::of(&strip).measured(&matrix);
     if !matches!(strip.goal, Goal::Cycle(Some(_))) {
-        within_reach(family, size.complexity(), size.fit_seconds(exact), options)?;
+        within_reach(family, size.complexity, size.fit_seconds(exact), options)?;
     }
     let (function, evidence) = match options.modulus {
         Some(prime) => matrix.function_modulo(prime.get() as u64, options)?,
         None => matrix.function(size, options)?,
     };
-    let growth = match matrix.states == 0 || exact && function.order() == 0 {
+    let growth = match exact && function.order() == 0 {
         true => Some(Growth::NONE),
         false => matrix.growth(options)?,
     };

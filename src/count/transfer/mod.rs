@@ -28,6 +28,7 @@ use crate::primes::Modular;
 use crate::{Error, Estimate, Family, Method, Options, Question, Report, Result};
 use cost::Size;
 use matrix::Matrix;
+use series::Primes;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 use strip::Strip;
@@ -56,25 +57,28 @@ fn narrow(family: &Family, question: &Question) -> Result<(Strip, Size)> {
     if size.is_narrow() { Ok((strip, size)) } else { strip::unsupported("so wide a strip") }
 }
 
-/// Refuses an exact count that is too long. Near the limit, a small matrix has its growth measured.
-fn check_length(strip: &Strip, size: &mut Size, columns: f64, options: &Options) -> Result<()> {
-    let digits = |size: &Size| columns * size.bits * std::f64::consts::LOG10_2;
-    if digits(size) > MAX_DIGITS / 4.0 && size.is_small() {
-        let matrix = Matrix::new(strip, options)?;
-        let growth = if matrix.states == 0 {
-            Some(1.0)
-        } else {
-            matrix.growth(options)?.map(|growth| growth.factor())
-        };
-        size.bits = growth.map_or(size.bits, f64::log2);
+/// Replaces guesses by measurements, as far as those take no more than a moment.
+fn measure(strip: &Strip, size: Size, options: &Options) -> Result<Size> {
+    let matrix = Matrix::new(strip, options)?;
+    let mut size = size.measured(&matrix);
+    if size.fit_seconds(false) < 0.1 {
+        size.complexity =
+            matrix.function_modulo(Primes::default().fresh(), options)?.0.complexity() as f64;
     }
-    if digits(size) <= MAX_DIGITS {
+    if options.modulus.is_none() {
+        size.bits =
+            matrix.growth(options)?.map_or(size.bits, |growth| growth.factor().max(1.0).log2());
+    }
+    Ok(size)
+}
+
+fn check_length(digits: f64) -> Result<()> {
+    if digits <= MAX_DIGITS {
         return Ok(());
     }
     Err(Error::Limit(format!(
-        "this count would have about {:.1e} digits, and the limit is ten million; \
-         use --mod, or a shorter board",
-        digits(size)
+        "this count would have about {digits:.1e} digits, and the limit is ten million; \
+         use --mod, or a shorter board"
     )))
 }
 
@@ -91,8 +95,15 @@ pub(crate) fn estimate(
     let (strip, mut size) = narrow(&family.clone().step(1), question)?;
     let columns = family.board(*terms.end())?.cols() as f64;
     let exact = options.modulus.is_none();
+    let has_room = size.sweep_bytes(0.0, false) as u64 <= options.memory_budget();
+    if size.is_small()
+        && has_room
+        && size.sweep_seconds(columns, exact) > 100.0 * size.build_seconds()
+    {
+        size = measure(&strip, size, options)?;
+    }
     if exact {
-        check_length(&strip, &mut size, columns, options)?;
+        check_length(columns * size.bits * std::f64::consts::LOG10_2)?;
     }
     let offer = |method, seconds, bytes: f64| Estimate {
         method,
@@ -107,7 +118,7 @@ pub(crate) fn estimate(
     let sweep = offer(Method::Sparse, sweep_seconds, size.sweep_bytes(columns, exact));
 
     let whole = options.modulus.and_then(|modulus| Modular::new(modulus.get()).prime()).is_none();
-    let proof_seconds = if whole { size.proof_seconds(size.complexity()) } else { 0.0 };
+    let proof_seconds = if whole { size.proof_seconds(size.complexity) } else { 0.0 };
     let (more, step) = (terms.end().saturating_sub(*terms.start()) as f64, family.step);
     let jump_seconds = match step > terms::FAR_APART {
         true => (1.0 + more) * size.jump_seconds(columns, exact),

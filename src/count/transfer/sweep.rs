@@ -23,7 +23,10 @@ impl Addition<Self> for Lanes {
         for (a, (&b, &modulus)) in S::as_mut_simd_i64s(&mut a).0.iter_mut().zip(others) {
             let excess = simd.add_i64s(*a, simd.sub_i64s(b, modulus));
             let is_short = simd.less_than_i64s(excess, simd.splat_i64s(0));
-            *a = simd.add_i64s(excess, simd.select_i64s(is_short, modulus, simd.splat_i64s(0)));
+            // `select_i64s` is not inlined, which makes it several times slower.
+            let unsigned = simd.transmute_u64s_i64s(modulus);
+            let back = simd.select_u64s(is_short, unsigned, simd.splat_u64s(0));
+            *a = simd.add_i64s(excess, simd.transmute_i64s_u64s(back));
         }
         Self(a)
     }

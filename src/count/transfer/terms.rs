@@ -70,7 +70,7 @@ pub(super) fn proved_function(
     let (function, evidence) =
         match options.modulus.and_then(|modulus| Modular::new(modulus.get()).prime()) {
             Some(prime) => matrix.function_modulo(prime, options)?,
-            None => matrix.function(size.measured(matrix.states, matrix.additions()), options)?,
+            None => matrix.function(size.measured(matrix), options)?,
         };
     Ok(matches!(evidence, Evidence::Proved { .. }).then_some(function))
 }
