@@ -114,8 +114,8 @@ fn bad_input_gets_one_line() {
 
 #[test]
 fn what_cannot_fit_is_refused() {
-    for line in ["count 2000x2000", "count 2000x2000 --symmetry half-turn", "count 40x40 --open"] {
-        assert_refused(line, 3, "");
+    for line in ["count 2000x2000", "count 2000x2000 --symmetry half-turn", "count 64x64 --open"] {
+        assert_refused(line, 3, "smaller count");
     }
     for line in ["count 12x12", "table 12 --to 14", "table --square --to 12"] {
         assert_refused(line, 3, "available");

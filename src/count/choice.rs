@@ -37,7 +37,11 @@ pub(super) fn choose(task: &Task, options: &Options, shunned: Option<Method>) ->
         if offers.seconds() < QUICK_SECONDS + task.unlisted_cells() as f64 * LISTING_SECONDS {
             break;
         }
-        let cost = task.lowered(options).and_then(|low| estimate(&low.problem, options));
+        let cost = match task.lowered(options).map(|low| estimate(&low.problem, options)) {
+            // That one method does not apply is no news to a user who named none.
+            Ok(Err(_)) if auto => continue,
+            cost => cost.flatten(),
+        };
         let fits = cost.as_ref().is_ok_and(|cost| cost.fits);
         offers.take(Engine::Problem(run), cost);
         if fits && method == Method::Dense && task.suits_dense() {
@@ -80,7 +84,7 @@ impl Offers<'_> {
         let (subject, method) = (self.task.subject, self.options.method);
         self.best.ok_or_else(|| match self.refusal {
             Some(Error::Unsupported(_)) | None if method == Method::Auto => Error::Limit(format!(
-                "{subject} is too wide for every method, in any memory; choose a narrower one"
+                "{subject} is beyond the limits of every method; ask for a smaller count"
             )),
             Some(refusal) => refusal,
             None => Error::Unsupported(format!(

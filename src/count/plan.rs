@@ -4,7 +4,8 @@ use super::job::Job;
 use super::task::{Task, check_room};
 use super::{argument, burnside, fold, probe};
 use crate::{
-    Count, Error, Estimate, Method, Modulus, Options, Question, Report, Result, Subject, Wrap,
+    Count, Error, Estimate, Method, Modulus, Options, Question, Report, Result, Subject, Symmetry,
+    Wrap,
 };
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -93,7 +94,12 @@ impl<'a> Plan<'a> {
         if self.divisor > 1 {
             report.checks.push(format!("Burnside's sum is a multiple of {}", self.divisor));
         }
-        report.notes.extend(self.notes().map(String::from));
+        if self.jobs.is_empty() {
+            report.notes.push("the count is 0 because no tour here can have that symmetry".into());
+        }
+        if let Subject::Board(board) = self.subject {
+            report.notes.extend(conventions(self.question, board.wrap()));
+        }
         report.seconds = began.elapsed().as_secs_f64();
         Ok(Count { value: self.divide(sum)?, report })
     }
@@ -112,23 +118,14 @@ impl<'a> Plan<'a> {
             ))
         })
     }
+}
 
-    /// Conventions that a user might not expect.
-    fn notes(&self) -> impl Iterator<Item = &'static str> {
-        let question = self.question;
-        let wraps = matches!(self.subject, Subject::Board(board) if board.wrap() != Wrap::None);
-        let whole_group = question.distinct || question.symmetry == Some(crate::Symmetry::Any);
-        let notes = [
-            (self.jobs.is_empty(), "the count is 0 because no tour can have that symmetry here"),
-            (
-                wraps && whole_group,
-                "the symmetries are turns and mirrors; shifts are not among them",
-            ),
-            (
-                question.directed && question.symmetry.is_some(),
-                "a symmetry that reverses a directed tour does not fix it",
-            ),
-        ];
-        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
-    }
+/// The conventions at work in a count by symmetry that a user might not expect.
+pub(super) fn conventions(question: &Question, wrap: Wrap) -> impl Iterator<Item = String> {
+    let whole_group = question.distinct || question.symmetry == Some(Symmetry::Any);
+    let shifts = (whole_group && wrap != Wrap::None)
+        .then_some("the symmetries are turns and mirrors; shifts are not among them");
+    let reversal = (question.directed && question.symmetry.is_some())
+        .then_some("a symmetry that reverses a directed tour does not fix it");
+    shifts.into_iter().chain(reversal).map(String::from)
 }

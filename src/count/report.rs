@@ -42,8 +42,8 @@ impl Estimate {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// The method that ran, or `Auto` if a short argument settled the count. Of several, it is the
-    /// one that took longest.
+    /// The method that ran, or `Auto` if a short argument settled the count. Of several, it is one
+    /// that did much of the work.
     pub method: Method,
     /// How many times it swept the board.
     pub passes: usize,
@@ -64,8 +64,8 @@ pub struct Report {
 impl Report {
     /// Adds in a count that ran after this one. A remark that both make is kept once.
     pub(crate) fn absorb(&mut self, later: Self) {
-        let longer = later.seconds >= self.seconds && later.method != Method::Auto;
-        if longer || self.method == Method::Auto {
+        let above_average = later.seconds * self.passes.max(1) as f64 >= self.seconds;
+        if above_average && later.method != Method::Auto || self.method == Method::Auto {
             self.method = later.method;
         }
         self.passes += later.passes;

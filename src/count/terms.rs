@@ -5,7 +5,7 @@
 //! longest board is better swept the other way round.
 
 use super::job::Job;
-use super::plan::Plan;
+use super::plan::{Plan, conventions};
 use super::task::{Strip, Task};
 use super::{argument, probe};
 use crate::{Count, Error, Estimate, Family, Method, Options, Question, Report, Result, Subject};
@@ -139,18 +139,16 @@ impl<'a> Terms<'a> {
                     rest.next();
                 }
                 _ => match self.alone(n, |plan| plan.run())? {
-                    Some(Count { value, report: mut part }) => {
+                    Some(Count { value, report: part }) => {
                         each(n, value, part.method)?;
-                        // Why one term is 0 is no remark on the table.
-                        if part.method == Method::Auto {
-                            part.notes.clear();
-                        }
-                        report.absorb(part);
+                        // A remark on one term is none on the table.
+                        report.absorb(Report { notes: Vec::new(), ..part });
                     }
                     None => each(n, BigUint::ZERO, Method::Auto)?,
                 },
             }
         }
+        report.notes.extend(conventions(self.question, self.family.wrap));
         Ok(Report { seconds: began.elapsed().as_secs_f64(), ..report })
     }
 }

@@ -6,6 +6,6 @@ mod what;
 mod r#where;
 
 pub(super) use how::How;
-pub(super) use values::{parse_board, parse_cell};
+pub(super) use values::parse_cell;
 pub(super) use what::What;
 pub(super) use r#where::{Moves, Where};

@@ -1,15 +1,10 @@
-//! The values of options: boards, cells, sizes and names.
+//! The values of options: cells, sizes and names.
 
 use crate::count::question::Place;
 use crate::format::text::excerpt;
 use crate::{Board, Cell, Error, Modulus, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::fmt::Display;
-
-/// Reads `ROWSxCOLS` in any of its spellings.
-pub(in crate::cli) fn parse_board(text: &str) -> Result<Board> {
-    text.parse()
-}
 
 /// Reads `ROW,COL` or a chess square, on this board.
 pub(in crate::cli) fn parse_cell(text: &str, board: &Board) -> Result<Cell> {

@@ -1,6 +1,6 @@
 //! Where the tours are: a board, a shape or a graph.
 
-use super::values::{one_of, parse_board};
+use super::values::one_of;
 use crate::cli::Console;
 use crate::format::graph::{self, GraphFormat};
 use crate::format::text;
@@ -77,7 +77,7 @@ impl Where {
         let invalid = |why: &str| Err(Error::Invalid(why.into()));
         let board = match (&self.board, &self.shape) {
             _ if self.graph_format.is_some() => invalid("--graph-format needs --graph FILE"),
-            (Some(text), _) => parse_board(text),
+            (Some(text), _) => text.parse(),
             (None, Some(file)) => read_shape(file),
             (None, None) => invalid("name a board such as 8x8, or give --shape FILE or --graph G"),
         };
