@@ -1,13 +1,11 @@
 //! `tourcount count`.
 
-use super::{Format, with_question};
+use super::{Format, Request, with_question};
 use crate::cli::Console;
-use crate::cli::args::{How, What, Where};
 use crate::cli::console::unwritten;
 use crate::{Count, Method, Options, Report, Result, Subject, count};
 use serde_json::json;
 use std::io::Write;
-use std::path::PathBuf;
 
 /// In a stream of graphs, a count that took this many seconds is printed without delay.
 const SLOW: f64 = 0.01;
@@ -18,26 +16,17 @@ const SLOW: f64 = 0.01;
   tourcount count 5x5 --open --directed
   tourcount count --graph dodecahedron")]
 pub(in crate::cli) struct Args {
-    /// json adds the question, the method, the checks passed and the cost
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Write to this file, which appears only when it is complete
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    what: What,
-    #[command(flatten)]
-    how: How,
+    request: Request,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let (subjects, options) = (self.place.subjects(console)?, self.how.options(console)?);
+        let (subjects, options) =
+            (self.request.place.subjects(console)?, self.request.how.options(console)?);
         let stream = subjects.len() > 1;
         let mut total = Report::default();
-        console.output(self.output.as_deref(), |out| {
+        console.output(self.request.output.as_deref(), |out| {
             for subject in subjects {
                 let mut report = self.answer(subject, &options, out)?;
                 if report.seconds > SLOW {
@@ -51,13 +40,13 @@ impl Args {
             }
             Ok(())
         })?;
-        self.how.tell(&total, console);
+        self.request.how.tell(&total, console);
         Ok(())
     }
 
     fn answer(&self, subject: Subject, options: &Options, out: &mut dyn Write) -> Result<Report> {
-        let question = self.what.question(&subject)?;
-        let name = matches!(self.format, Format::Json).then(|| subject.to_string());
+        let question = self.request.what.question(&subject)?;
+        let name = matches!(self.request.format, Format::Json).then(|| subject.to_string());
         let Count { value, report } = count(subject, &question, options)?;
         let line = match name {
             None => format!("{value}\n"),

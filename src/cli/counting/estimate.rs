@@ -1,14 +1,12 @@
 //! `tourcount estimate`.
 
 use super::span::Span;
-use super::{Format, with_question};
+use super::{Format, Request, with_question};
 use crate::cli::Console;
-use crate::cli::args::{How, What, Where};
 use crate::cli::console::unwritten;
 use crate::format::units::{bytes, duration};
 use crate::{Error, Estimate, Options, Question, Result, estimate, estimate_table};
 use serde_json::json;
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(mut_arg("board", |arg| arg.help("A board such as 9x10, or with --to a table's rows")))]
@@ -18,31 +16,21 @@ use std::path::PathBuf;
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     span: Span,
-    /// How to print the estimate
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Write to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    what: What,
-    #[command(flatten)]
-    how: How,
+    request: Request,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let (place, options) = (&self.place, self.how.options(console)?);
-        console.output(self.output.as_deref(), |out| {
+        let (place, options) = (&self.request.place, self.request.how.options(console)?);
+        console.output(self.request.output.as_deref(), |out| {
             let mut print = |name: String, question: &Question, cost: Estimate| {
                 let text = self.describe(&name, question, &cost, &options);
                 writeln!(out, "{text}").map_err(unwritten)
             };
             if !self.span.is_given() {
                 return place.subjects(console)?.try_for_each(|subject| {
-                    let question = self.what.question(&subject)?;
+                    let question = self.request.what.question(&subject)?;
                     print(subject.to_string(), &question, estimate(subject, &question, &options)?)
                 });
             }
@@ -52,7 +40,7 @@ impl Args {
             }
             let terms = self.span.terms()?;
             for family in self.span.families(place.board.as_deref(), &place.moves)? {
-                let question = self.what.question_for(&family)?;
+                let question = self.request.what.question_for(&family)?;
                 let cost = estimate_table(&family, terms.clone(), &question, &options)?;
                 print(
                     format!("{family}, n = {} to {}", terms.start(), terms.end()),
@@ -72,7 +60,7 @@ impl Args {
         options: &Options,
     ) -> String {
         let (method, budget) = (cost.method.as_used(), options.memory_budget());
-        match self.format {
+        match self.request.format {
             Format::Text => [
                 format!("{question} on {name}"),
                 format!("method: {method}"),

@@ -5,11 +5,13 @@ mod estimate;
 mod span;
 mod table;
 
+use super::args::{How, What, Where};
 use super::console::unwritten;
 use super::{Cli, Console, Status};
 use crate::{Options, Question, Result};
 use clap::CommandFactory;
 use serde_json::{Value, json};
+use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -38,6 +40,23 @@ impl Command {
         }?;
         Ok(Status::Done)
     }
+}
+
+// The options of `count`, which `estimate` takes too.
+#[derive(clap::Args)]
+struct Request {
+    /// json adds the question, the method, the checks passed and the cost
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write to this file, which appears only when it is complete
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    what: What,
+    #[command(flatten)]
+    how: How,
 }
 
 /// How one result is printed.
