@@ -16,7 +16,13 @@ pub fn binary() -> Command {
 
 /// Runs `tourcount ARGS` with `input` on standard input.
 pub fn run_with(args: &[&str], input: &[u8]) -> Ran {
-    let mut child = binary().args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = binary()
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // The program may rightly stop reading early.

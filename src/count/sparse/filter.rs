@@ -6,7 +6,7 @@
 
 use super::key::Key;
 use super::layer::{Account, Halt, Meter};
-use super::plan::{Goal, Plan, Step};
+use super::plan::{Goal, Step};
 use super::rules::Factors;
 use super::sweep::{States, Sweep};
 use crate::{Modulus, Options};
@@ -48,27 +48,22 @@ impl<'m, K: Key> Filter<'m, K> {
     }
 }
 
-/// The filters that apply after each stage. They are made from the last stage back, for as long
-/// as `worthwhile(stage, patterns)` holds and no readout is passed.
+/// The filters for the results of some steps, which are the last of a sweep.
 pub(super) fn filters<'m, K: Key>(
-    plan: &Plan,
+    steps: &[Step],
     options: &Options,
     meter: &'m Meter,
-    worthwhile: impl Fn(usize, usize) -> bool,
-) -> Result<Vec<Option<Filter<'m, K>>>, Halt> {
-    let mut filters: Vec<_> = plan.stages.iter().map(|_| None).collect();
+) -> Result<Vec<Filter<'m, K>>, Halt> {
     let covers = Factors::<K>::new(Goal::Two);
     // The counts are not used, and residues never need a second limb.
     let mut sweep = Sweep::new(&covers, options, meter, Modulus::new(2).ok())?;
-    for (number, pair) in plan.stages.windows(2).enumerate().rev() {
-        let (stage, later) = (&pair[0], &pair[1]);
-        if stage.readout.is_some() || !worthwhile(number, sweep.states.len()) {
-            break;
+    let mut filters = Vec::with_capacity(steps.len());
+    for (number, step) in steps.iter().enumerate().rev() {
+        filters.push(Filter::new(&sweep.states, K::mask(step.frontier()), meter)?);
+        if let Some(next) = steps[..number].last() {
+            sweep.stage(&[step.backwards()], &[], next.frontier() & !next.touched())?;
         }
-        let steps: Vec<_> =
-            plan.steps[later.steps.clone()].iter().rev().map(Step::backwards).collect();
-        sweep.stage(&steps, |_| true, stage.passive)?;
-        filters[number] = Some(Filter::new(&sweep.states, K::mask(stage.frontier), meter)?);
     }
+    filters.reverse();
     Ok(filters)
 }

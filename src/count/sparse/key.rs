@@ -36,9 +36,9 @@ pub(super) trait Key: Copy + Ord + Hash + Send + Sync {
     /// A hash whose high and low bits are both well mixed.
     fn mix(self) -> u64;
 
-    /// Whether there is room for these slots and for `extra` fields after them.
-    fn holds(slots: usize, extra: usize) -> bool {
-        slots <= usize::from(Self::TOP) && slots + extra <= Self::FIELDS
+    /// How many slots there is room for, with `extra` fields after them.
+    fn slots(extra: usize) -> usize {
+        usize::from(Self::TOP).min(Self::FIELDS - extra)
     }
 
     /// The same key with `value` in each of `slots`.

@@ -97,6 +97,15 @@ impl<'m, K: Key> Layer<'m, K> {
         Self { keys: Vec::new(), words: Vec::new(), limbs: 1, account: meter.account() }
     }
 
+    pub fn with_capacity(meter: &'m Meter, states: usize, limbs: usize) -> Result<Self, Halt> {
+        let mut layer = Self::new(meter);
+        layer.enlarge(states, limbs).map(|()| layer)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.len() == self.keys.capacity()
+    }
+
     pub fn len(&self) -> usize {
         self.keys.len()
     }
@@ -105,11 +114,17 @@ impl<'m, K: Key> Layer<'m, K> {
         self.keys.iter().copied().zip(self.words.chunks_exact(self.limbs))
     }
 
+    /// The keys and the limbs of their counts, for some states at a time.
+    pub fn batches(&self, states: usize) -> impl Iterator<Item = (&[K], &[u64])> {
+        self.keys.chunks(states).zip(self.words.chunks(states * self.limbs))
+    }
+
     /// Makes room for `capacity` states of `limbs` limbs.
     #[cold]
     fn enlarge(&mut self, capacity: usize, limbs: usize) -> Result<(), Halt> {
         let (capacity, limbs) = (capacity.max(self.keys.capacity()), limbs.max(self.limbs));
-        self.account.hold((capacity * (size_of::<K>() + 8 * limbs)) as u64)?;
+        let states = capacity * (size_of::<K>() + 8 * limbs);
+        self.account.hold((states + 2 * size_of::<Self>()) as u64)?;
         self.account.reserve(&mut self.keys, capacity)?;
         self.account.reserve(&mut self.words, capacity * limbs)?;
         let old = std::mem::replace(&mut self.limbs, limbs);
@@ -126,9 +141,9 @@ impl<'m, K: Key> Layer<'m, K> {
     /// Adds a state at the end.
     #[inline(always)]
     pub fn push(&mut self, key: K, count: &Limbs) -> Result<(), Halt> {
-        let full = self.len() == self.keys.capacity();
+        let full = self.is_full();
         if full || count.len() > self.limbs {
-            let more = if full { self.len() / 4 + 32 } else { 0 };
+            let more = if full { self.len() / 2 + 32 } else { 0 };
             self.enlarge(self.len() + more, count.len())?;
         }
         self.keys.push(key);
@@ -186,8 +201,7 @@ impl<'m, K: Key> Layer<'m, K> {
     }
 
     pub fn try_clone(&self) -> Result<Self, Halt> {
-        let mut copy = Self::new(self.account.meter);
-        copy.enlarge(self.len(), self.limbs)?;
+        let mut copy = Self::with_capacity(self.account.meter, self.len(), self.limbs)?;
         copy.keys.extend_from_slice(&self.keys);
         copy.words.extend_from_slice(&self.words);
         Ok(copy)
@@ -212,15 +226,15 @@ impl<'m> Index<'m> {
         Self { places: HashTable::new(), modulus, account: meter.account() }
     }
 
-    /// Forgets all states, and expects about this many new ones.
-    pub fn reset(&mut self, expected: usize) -> Result<(), Halt> {
+    /// Forgets all states, and gets ready for those that follow this many.
+    pub fn reset(&mut self, sources: usize) -> Result<(), Halt> {
         // Clearing takes time in proportion to the room, and spare room wastes the cache.
-        if (expected..=8 * expected + 256).contains(&self.places.capacity()) {
+        if (2 * sources..=16 * sources + 256).contains(&self.places.capacity()) {
             self.places.clear();
             return Ok(());
         }
         self.places = HashTable::new();
-        self.enlarge::<u64>(&[], 2 * expected)
+        self.enlarge::<u64>(&[], 3 * sources)
     }
 
     #[cold]
@@ -236,22 +250,46 @@ impl<'m> Index<'m> {
         self.account.hold(self.places.allocation_size() as u64)
     }
 
-    /// Adds `count` to a state of `layer`, which is made if it is new.
-    #[inline(always)]
-    pub fn add<K: Key>(&mut self, layer: &mut Layer<K>, key: K, count: &Limbs) -> Result<(), Halt> {
-        if self.places.len() == self.places.capacity() {
-            self.enlarge(&layer.keys, layer.len() + 1)?;
+    /// Adds to some states of `layer`, which are made if they are new. Each move is a key and the
+    /// place of a count in `counts`, which have this many limbs each.
+    #[inline(never)]
+    pub fn add<K: Key>(
+        &mut self,
+        layer: &mut Layer<K>,
+        moves: &[(K, u8)],
+        counts: &[u64],
+        limbs: usize,
+    ) -> Result<(), Halt> {
+        if self.places.len() + moves.len() > self.places.capacity() {
+            self.enlarge(&layer.keys, layer.len() + moves.len())?;
         }
-        let keys = &layer.keys;
-        let (is_it, hash) =
-            (|&at: &u32| keys[at as usize] == key, |&at: &u32| keys[at as usize].mix());
-        match self.places.entry(key.mix(), is_it, hash) {
-            Entry::Occupied(place) => layer.add(*place.get() as usize, count, self.modulus),
-            Entry::Vacant(place) => {
-                place.insert(layer.len() as u32);
-                layer.push(key, count)
+        // The usual lengths get loops of their own.
+        match limbs {
+            1 => self.add_each(layer, moves, |place| &counts[place..][..1]),
+            2 => self.add_each(layer, moves, |place| &counts[2 * place..][..2]),
+            _ => self.add_each(layer, moves, |place| &counts[limbs * place..][..limbs]),
+        }
+    }
+
+    #[inline(always)]
+    fn add_each<'c, K: Key>(
+        &mut self,
+        layer: &mut Layer<K>,
+        moves: &[(K, u8)],
+        count: impl Fn(usize) -> &'c Limbs,
+    ) -> Result<(), Halt> {
+        for &(key, source) in moves {
+            let (keys, count) = (&layer.keys, count(source.into()));
+            let is_it = |&place: &u32| keys[place as usize] == key;
+            match self.places.entry(key.mix(), is_it, |&place| keys[place as usize].mix()) {
+                Entry::Occupied(place) => layer.add(*place.get() as usize, count, self.modulus)?,
+                Entry::Vacant(place) => {
+                    place.insert(layer.len() as u32);
+                    layer.push(key, count)?;
+                }
             }
         }
+        Ok(())
     }
 }
 
@@ -271,7 +309,7 @@ mod tests {
             let count: Vec<u64> = (0..limbs).map(|_| !random.random_range(0..2u64)).collect();
             let key = random.random_range(0..sums.len());
             sums[key] += to_number(&count);
-            index.add(&mut layer, key as u64, &count).unwrap();
+            index.add(&mut layer, &[(key as u64, 0)], &count, limbs).unwrap();
         }
         layer.remove(7);
         assert_eq!(layer.len(), sums.len() - 1);

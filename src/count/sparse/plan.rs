@@ -7,7 +7,8 @@
 //! A *stage* is a run of steps that leaves half of the frontier alone (*passive*). States that
 //! differ in the degree of a passive vertex cannot meet during the stage.
 
-use super::key::{Slot, Slots};
+use super::key::{Slot, Slots, members};
+use crate::Graph;
 use crate::count::problem::{Problem, Structure};
 use std::ops::Range;
 
@@ -45,7 +46,7 @@ pub(super) enum Goal {
 
 impl Goal {
     /// Whether a vertex of this degree, with `later` edges undecided, can reach the goal.
-    pub fn within_reach(self, degree: u8, later: u8) -> bool {
+    fn within_reach(self, degree: u8, later: u8) -> bool {
         let most = self.degree();
         degree <= most && degree + later >= most || self == Self::ZeroOrTwo && degree == 0
     }
@@ -68,10 +69,19 @@ pub(super) struct Site {
     pub choices: [Choices; 3],
 }
 
+impl Site {
+    /// Whether its own edges let it have this degree after the step.
+    pub fn allows(&self, goal: Goal, degree: u8) -> bool {
+        degree <= self.earlier + self.edges.count_ones() as u8
+            && goal.within_reach(degree, self.later)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Step {
     sites: [Site; 2 * EDGES],
     site_count: u8,
+    edge_count: u8,
     /// The place in the order of its first edge.
     pub first: usize,
     /// The slots that each edge joins.
@@ -83,7 +93,7 @@ pub(super) struct Step {
     /// The slots in use during the step.
     pub occupied: Slots,
     /// The slots of the vertices that it finishes.
-    pub leaving: Slots,
+    leaving: Slots,
     /// Whether every vertex of the next readout has been touched.
     pub all_seen: bool,
 }
@@ -93,12 +103,21 @@ impl Step {
         &self.sites[..usize::from(self.site_count)]
     }
 
+    pub fn edges(&self) -> &[(Slot, Slot)] {
+        &self.ends[..usize::from(self.edge_count)]
+    }
+
+    #[inline(always)]
+    pub fn finished(&self) -> impl Iterator<Item = Slot> {
+        members(self.leaving)
+    }
+
     /// The slots in use after the step.
     pub fn frontier(&self) -> Slots {
         self.occupied & !self.leaving
     }
 
-    fn touched(&self) -> Slots {
+    pub fn touched(&self) -> Slots {
         self.sites().iter().fold(0, |slots, site| slots | 1 << site.slot)
     }
 
@@ -156,22 +175,43 @@ pub(super) struct Shape {
     pub copies: usize,
     /// Whether the count is the square of the sweep's.
     pub squared: bool,
+    /// Whether a state says which ends belong together.
+    pub paired: bool,
 }
 
 impl Shape {
     /// A permutation is a perfect matching of the bipartite double cover. That of a bipartite
     /// graph is two copies of the graph, and only a forced edge ties one to the other.
-    pub fn of(problem: &Problem, bipartite: bool) -> Self {
+    pub fn of(problem: &Problem) -> Self {
         let (goal, copies, squared) = match problem.structure {
             Structure::Tour | Structure::OddTour | Structure::Covers => (Goal::Two, 1, false),
             Structure::Cycle(_) => (Goal::ZeroOrTwo, 1, false),
             Structure::DirectedCovers => {
-                let splits = bipartite && !problem.edges.iter().any(|edge| edge.forced);
+                let splits = !problem.edges.iter().any(|edge| edge.forced) && is_bipartite(problem);
                 (Goal::One, if splits { 1 } else { 2 }, splits)
             }
         };
-        Self { goal, copies, squared }
+        let paired = !matches!(problem.structure, Structure::Covers | Structure::DirectedCovers);
+        Self { goal, copies, squared, paired }
     }
+
+    /// The states at a level of the order's model, which is made for tours. Shorter cycles have
+    /// more. Without mates there are fewer, by a power that square roots can give alike on every machine.
+    pub fn states(self, level: f64) -> f64 {
+        let (half, eighth) = (level.sqrt(), level.sqrt().sqrt().sqrt());
+        match (self.paired, self.goal) {
+            (true, Goal::ZeroOrTwo) => 4.0 * level,
+            (true, _) => level,
+            (false, Goal::One) if self.copies == 1 => half * eighth,
+            (false, Goal::One) => level * eighth,
+            (false, _) => level / eighth,
+        }
+    }
+}
+
+fn is_bipartite(problem: &Problem) -> bool {
+    let graph = Graph::new(problem.vertices(), problem.edges.iter().map(|edge| (edge.u, edge.v)));
+    graph.is_ok_and(|graph| graph.two_colouring().is_some())
 }
 
 /// Walks along an order and hands out the slots.
@@ -218,7 +258,7 @@ impl Planner<'_> {
             taken += 1;
         }
         step.choices &= Choices::MAX >> (Choices::BITS - (1 << arcs));
-        step.occupied = self.occupied;
+        (step.occupied, step.edge_count) = (self.occupied, arcs as u8);
         let step = step.settle(self.shape.goal);
         self.occupied = step.frontier();
         (step, taken)
@@ -247,9 +287,9 @@ impl Planner<'_> {
 }
 
 impl Plan {
-    /// `order` lists the edges, those of each readout before the rest. At most `frontier` vertices
-    /// are in use at any one edge, and their copies are at most [`MAX_SLOTS`].
-    pub fn new(problem: &Problem, shape: Shape, order: &[usize], frontier: usize) -> Self {
+    /// `order` lists the edges, those of each readout before the rest. No one edge may need more
+    /// than `width` slots, which is at most [`MAX_SLOTS`].
+    pub fn new(problem: &Problem, shape: Shape, order: &[usize], width: usize) -> Self {
         let mut planner = Planner {
             problem,
             shape,
@@ -261,9 +301,6 @@ impl Plan {
         for &edge in order {
             planner.arcs(edge).flatten().for_each(|vertex| planner.vertices[vertex].2 += 1);
         }
-        // Spare slots let more edges share a step, but are not worth a longer key.
-        let least = frontier * shape.copies;
-        let width = [15, 24].into_iter().find(|&width| least <= width).unwrap_or(least);
         let mut plan = Self { goal: shape.goal, width: 0, steps: Vec::new(), stages: Vec::new() };
         let mut done = 0;
         for &cells in &problem.readouts {
@@ -306,6 +343,12 @@ impl Plan {
                 return;
             }
         }
+    }
+
+    /// The first step after the last readout but one.
+    pub fn last_stretch(&self) -> usize {
+        let mut readouts = self.stages.iter().rev().filter(|stage| stage.readout.is_some());
+        readouts.nth(1).map_or(0, |stage| stage.steps.end)
     }
 
     pub fn bytes(&self) -> u64 {

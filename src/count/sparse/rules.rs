@@ -8,7 +8,8 @@
 //! are mates". Taking bc makes c and d mates, and cd then closes the cycle.
 
 use super::key::{Key, Slot, Slots, members};
-use super::plan::{Choice, Goal, Readout, Step};
+use super::plan::{Choice, Choices, Goal, Readout, Step};
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
 pub(super) trait Rules: Sync {
@@ -20,8 +21,20 @@ pub(super) trait Rules: Sync {
     /// The state before any edge is decided.
     fn start(&self) -> Self::Key;
 
-    /// Hands `next` each choice that is open to a state, and the state that it leads to.
-    fn advance(&self, step: &Step, key: Self::Key, next: impl FnMut(Choice, Self::Key));
+    /// The choices that a state's degrees leave open.
+    fn choices(&self, step: &Step, key: Self::Key) -> Choices;
+
+    /// The state that one of those choices leads to, and whether it is allowed after all.
+    fn apply(&self, step: &Step, choice: Choice, key: Self::Key) -> (Self::Key, bool);
+
+    /// Hands `next` each choice that is allowed, and the state that it leads to.
+    fn advance(&self, step: &Step, key: Self::Key, mut next: impl FnMut(Choice, Self::Key)) {
+        for choice in members(self.choices(step, key).into()) {
+            if let (key, true) = self.apply(step, choice, key) {
+                next(choice, key);
+            }
+        }
+    }
 
     /// The degrees alone, in some code, field by field.
     fn pattern(&self, key: Self::Key) -> Self::Key;
@@ -32,9 +45,9 @@ pub(super) trait Rules: Sync {
 
 /// The choices that every vertex of the step accepts.
 #[inline(always)]
-fn choices(step: &Step, degree: impl Fn(Slot) -> u8) -> impl Iterator<Item = Choice> {
-    let accepted = step.sites().iter().map(|site| site.choices[usize::from(degree(site.slot))]);
-    members(accepted.fold(step.choices, |all, some| all & some).into())
+fn accepted(step: &Step, degree: impl Fn(Slot) -> u8) -> Choices {
+    let each = step.sites().iter().map(|site| site.choices[usize::from(degree(site.slot))]);
+    each.fold(step.choices, |all, some| all & some)
 }
 
 /// The slots that each chosen edge joins.
@@ -49,29 +62,24 @@ fn degree<K: Key>(mates: K, slot: Slot) -> u8 {
     u8::from(mate != slot) + u8::from(mate == K::TOP)
 }
 
-/// Takes the chosen edges and vacates the finished slots. An edge may close a cycle only if
-/// `may_close` approves of the state that results. Says whether one did.
+/// Takes the chosen edges, and counts the cycles that they close.
 #[inline(always)]
-fn link<K: Key>(
-    step: &Step,
-    choice: Choice,
-    mut mates: K,
-    may_close: impl Fn(K) -> bool,
-) -> Option<(K, bool)> {
-    let mut closed = false;
+fn link<K: Key>(step: &Step, choice: Choice, mut mates: K) -> (K, u8) {
+    let mut cycles = 0;
     for (u, v) in chosen(step, choice) {
         let (far_u, far_v) = (mates.get(u), mates.get(v));
-        mates = mates.with(u, K::TOP).with(v, K::TOP);
-        if closed || far_u == v && !may_close(mates) {
-            return None;
-        }
-        closed = far_u == v;
-        if !closed {
-            // A bare vertex is its own far end, so this also undoes the line above for it.
-            mates = mates.with(far_u, far_v).with(far_v, far_u);
-        }
+        let closes = far_u == v;
+        let [mate_u, mate_v] = select_unpredictable(closes, [K::TOP; 2], [far_v, far_u]);
+        // A bare vertex is its own far end, so for it the last two changes undo the first two.
+        mates = mates.with(u, K::TOP).with(v, K::TOP).with(far_u, mate_u).with(far_v, mate_v);
+        cycles += u8::from(closes);
     }
-    Some((members(step.leaving).fold(mates, |mates, slot| mates.with(slot, slot)), closed))
+    (mates, cycles)
+}
+
+#[inline(always)]
+fn vacate<K: Key>(step: &Step, mates: K) -> K {
+    step.finished().fold(mates, |mates, slot| mates.with(slot, slot))
 }
 
 /// One cycle through every vertex. A closed tour is the state in which all degrees are 2.
@@ -97,17 +105,21 @@ impl<K: Key> Rules for Tours<K> {
     }
 
     #[inline(always)]
-    fn advance(&self, step: &Step, key: K, mut next: impl FnMut(Choice, K)) {
-        for choice in choices(step, |slot| degree(key, slot)) {
-            let key = match self.parity {
-                Some(field) => key.with(field, key.get(field) ^ (step.odd >> choice) as u8 & 1),
-                None => key,
-            };
-            let is_tour = |key| step.all_seen && key == K::IDENTITY.fill(step.occupied, K::TOP);
-            if let Some((key, _)) = link(step, choice, key, is_tour) {
-                next(choice, key);
-            }
+    fn choices(&self, step: &Step, key: K) -> Choices {
+        accepted(step, |slot| degree(key, slot))
+    }
+
+    #[inline(always)]
+    fn apply(&self, step: &Step, choice: Choice, key: K) -> (K, bool) {
+        let (mut key, cycles) = link(step, choice, key);
+        if let Some(field) = self.parity.filter(|_| step.odd >> choice & 1 == 1) {
+            key = key.with(field, key.get(field) ^ 1);
         }
+        let allowed = match step.all_seen && cycles == 1 {
+            true => key == K::IDENTITY.fill(step.occupied, K::TOP),
+            false => cycles == 0,
+        };
+        (vacate(step, key), allowed)
     }
 
     #[inline(always)]
@@ -162,26 +174,30 @@ impl<K: Key> Rules for Cycles<K> {
         self.with_edges(K::IDENTITY, 0)
     }
 
-    fn advance(&self, step: &Step, key: K, mut next: impl FnMut(Choice, K)) {
+    fn choices(&self, step: &Step, key: K) -> Choices {
+        match key == self.closed {
+            // It can only take nothing.
+            true => step.choices & 1,
+            false => accepted(step, |slot| degree(key, slot)),
+        }
+    }
+
+    fn apply(&self, step: &Step, choice: Choice, key: K) -> (K, bool) {
         if key == self.closed {
-            let may_take_nothing = step.choices & 1 == 1;
-            return if may_take_nothing {
-                next(0, key)
-            };
+            return (key, true);
         }
-        let ends = |key| members(step.occupied).filter(|&slot| degree(key, slot) == 1).count();
-        for choice in choices(step, |slot| degree(key, slot)) {
-            let edges = self.edges(key) + choice.count_ones() as usize;
-            let is_cycle = |key| self.length.is_none_or(|k| edges == k) && ends(key) == 0;
-            match link(step, choice, key, is_cycle) {
-                Some((_, true)) => next(choice, self.closed),
-                // Each path needs one more edge at least.
-                Some((key, _)) if self.length.is_none_or(|k| edges + ends(key) / 2 <= k) => {
-                    next(choice, self.with_edges(key, edges));
-                }
-                _ => {}
-            }
+        let edges = self.edges(key) + choice.count_ones() as usize;
+        let (key, cycles) = link(step, choice, key);
+        let paths = || members(step.occupied).filter(|&slot| degree(key, slot) == 1).count() / 2;
+        if cycles > 0 {
+            return (
+                self.closed,
+                cycles == 1 && self.length.is_none_or(|k| edges == k) && paths() == 0,
+            );
         }
+        // Each path needs one more edge at least.
+        let in_time = self.length.is_none_or(|length| edges + paths() <= length);
+        (self.with_edges(vacate(step, key), edges), in_time)
     }
 
     fn pattern(&self, key: K) -> K {
@@ -214,12 +230,15 @@ impl<K: Key> Rules for Factors<K> {
     }
 
     #[inline(always)]
-    fn advance(&self, step: &Step, key: K, mut next: impl FnMut(Choice, K)) {
+    fn choices(&self, step: &Step, key: K) -> Choices {
+        accepted(step, |slot| key.get(slot))
+    }
+
+    #[inline(always)]
+    fn apply(&self, step: &Step, choice: Choice, key: K) -> (K, bool) {
         let raise = |key: K, slot| key.with(slot, key.get(slot) + 1);
-        for choice in choices(step, |slot| key.get(slot)) {
-            let key = chosen(step, choice).fold(key, |key, (u, v)| raise(raise(key, u), v));
-            next(choice, key.fill(step.leaving, 0));
-        }
+        let key = chosen(step, choice).fold(key, |key, (u, v)| raise(raise(key, u), v));
+        (step.finished().fold(key, |key, slot| key.with(slot, 0)), true)
     }
 
     fn pattern(&self, key: K) -> K {

@@ -5,11 +5,12 @@
 //! followed any tour. Only the states between stages are kept; the steps within a stage are taken
 //! again, for the shards that a walk passes through.
 
-use super::key::Key;
+use super::key::{Key, members};
 use super::layer::{Halt, Layer, Meter, to_number};
 use super::plan::{Choice, Step};
 use super::rules::Rules;
-use super::sweep::{States, Stepper};
+use super::step::Stepper;
+use super::sweep::States;
 use crate::Options;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -47,7 +48,7 @@ pub(super) fn walk_back<R: Rules>(
         }
         for (done, step) in steps[..steps.len().saturating_sub(1)].iter().enumerate() {
             let mut next = Layer::new(meter);
-            stepper.step(step, &layers[done..], &mut next)?;
+            stepper.step(step, None, &layers[done..], &mut next)?;
             layers.push(next);
         }
         for (step, layer) in steps.iter().zip(&layers).rev() {
@@ -86,7 +87,7 @@ fn step_back<R: Rules>(
         let ticket = if ways.len() == 1 { BigUint::ZERO } else { below(total, random) };
         let (state, choice, _) = ways[ways.partition_point(|(.., sum)| *sum <= ticket)];
         walk.state = state;
-        walk.edges.extend(super::key::members(choice.into()).map(|e| step.first + usize::from(e)));
+        walk.edges.extend(members(choice.into()).map(|e| step.first + usize::from(e)));
     }
 }
 

@@ -5,24 +5,25 @@
 //! steps in two small tables that stay in its cache, and then deals the results out to the shards
 //! of the next stage. A shard is freed as soon as it is read, so there is one copy of the states.
 
+use super::filter::Filter;
 use super::key::{Key, Slots};
-use super::layer::{Halt, Index, Layer, Limbs, Meter, to_number};
+use super::layer::{Halt, Layer, Limbs, Meter, to_number};
 use super::plan::Step;
 use super::rules::Rules;
+use super::step::Stepper;
 use crate::{Modulus, Options};
 use num_bigint::BigUint;
-use rayon::prelude::*;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The states in a shard, roughly.
 const SHARD: usize = 2048;
 
-/// With fewer states than this, a stage is over before a second thread would wake.
-pub(super) const WORTH_THREADS: usize = 4 * SHARD;
+/// The states that make it worth waking a thread.
+pub(super) const WORTH_THREADS: usize = 2 * SHARD;
 
 /// The states between two stages.
 pub(super) struct States<'m, K> {
-    /// Each shard, in a piece from each thread that dealt to it.
+    /// Each shard, in small pieces. They are never resized, so the allocator can reuse them whole.
     pub shards: Vec<Vec<Layer<'m, K>>>,
     /// The mask of the fields that decide a state's shard.
     pub passive: K,
@@ -53,49 +54,34 @@ impl<K: Key> States<'_, K> {
     }
 }
 
-/// One thread's hash table, and its tally of additions.
-pub(super) struct Stepper<'a, R> {
-    rules: &'a R,
-    options: &'a Options,
-    index: Index<'a>,
-    additions: u64,
+/// Adds a state to the last piece of a shard, or to a new piece.
+#[inline(always)]
+fn deal<'m, K: Key>(
+    shard: &mut Vec<Layer<'m, K>>,
+    key: K,
+    count: &Limbs,
+    meter: &'m Meter,
+) -> Result<(), Halt> {
+    let pieces = shard.len();
+    match shard.last_mut().filter(|piece| !piece.is_full()) {
+        Some(piece) => piece.push(key, count),
+        None => {
+            let mut piece = Layer::with_capacity(meter, 32 << pieces.min(3), count.len())?;
+            piece.push(key, count).map(|()| shard.push(piece))
+        }
+    }
 }
 
-impl<'a, R: Rules> Stepper<'a, R> {
-    pub fn new(
-        rules: &'a R,
-        options: &'a Options,
-        meter: &'a Meter,
-        modulus: Option<Modulus>,
-    ) -> Self {
-        Self { rules, options, index: Index::new(meter, modulus), additions: 0 }
-    }
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
-    /// Fills `to` with the states that follow those of `from`.
-    pub fn step(
-        &mut self,
-        step: &Step,
-        from: &[Layer<R::Key>],
-        to: &mut Layer<R::Key>,
-    ) -> Result<(), Halt> {
-        to.clear();
-        self.index.reset(2 * from.iter().map(Layer::len).sum::<usize>())?;
-        let (mut halt, mut additions) = (None, 0);
-        for layer in from {
-            for (key, count) in layer.iter() {
-                self.rules.advance(step, key, |_, next| {
-                    additions += 1;
-                    if let Err(why) = self.index.add(to, next, count) {
-                        halt = Some(why);
-                    }
-                });
-                if halt.is_some() || self.options.cancel.is_cancelled() {
-                    return Err(halt.unwrap_or(Halt::Cancelled));
-                }
-            }
-        }
-        self.additions += additions;
-        Ok(())
+/// Runs `work` on up to this many threads at once. One will do if no more can be started.
+fn on_threads(options: &Options, most: usize, work: &(dyn Fn() + Sync)) {
+    let threads = most.min(options.thread_count());
+    match (threads > 1).then(|| options.pool()) {
+        Some(Ok(pool)) => pool.scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| work()))),
+        _ => work(),
     }
 }
 
@@ -125,50 +111,37 @@ impl<'a, R: Rules> Sweep<'a, R> {
         Ok(Self { rules, options, meter, modulus, states, before: 1, most_states: 1, additions: 0 })
     }
 
-    /// Takes the steps of a stage. Keeps the states whose patterns are `alive`, and shards them
-    /// for a stage that leaves `passive` alone.
+    /// Takes the steps of a stage, of which the last few may have filters. Shards the results for
+    /// a stage that leaves `passive` alone.
     pub fn stage(
         &mut self,
         steps: &[Step],
-        alive: impl Fn(R::Key) -> bool + Sync,
+        filters: &[Filter<R::Key>],
         passive: Slots,
     ) -> Result<(), Halt> {
         let now = self.states.len();
-        let growth = (now as f64 / self.before.max(1) as f64).clamp(1.0, 8.0);
-        let shards = ((now as f64 * growth) as usize / SHARD).clamp(1, 1 << 16);
+        let growth = (now as f64 / self.before.max(1) as f64).clamp(1.0, 3.0);
+        let shards = ((now as f64 * growth) as usize / SHARD).clamp(1, 1 << 14);
         let passive = R::Key::mask(passive);
         let jobs = std::mem::take(&mut self.states.shards);
-        let threaded = now >= WORTH_THREADS && jobs.len() > 1;
-        let jobs = Mutex::new(jobs.into_iter());
-        let work = || {
-            let mut dealt: Vec<_> = (0..shards).map(|_| Layer::new(self.meter)).collect();
-            let additions = self.work(&jobs, steps, |key, count| {
-                let pattern = self.rules.pattern(key);
-                match alive(pattern) {
-                    true => dealt[shard_of(pattern, passive, shards)].push(key, count),
-                    false => Ok(()),
-                }
+        let threads = (now / WORTH_THREADS).min(jobs.len());
+        let (jobs, results) = (Mutex::new(jobs.into_iter()), Mutex::new(Vec::new()));
+        on_threads(self.options, threads, &|| {
+            let mut dealt: Vec<_> = (0..shards).map(|_| Vec::new()).collect();
+            let additions = self.work(&jobs, steps, filters, |key, count| {
+                let shard = shard_of(self.rules.pattern(key), passive, shards);
+                deal(&mut dealt[shard], key, count, self.meter)
             });
-            additions.map(|additions| (dealt, additions))
-        };
-        // The count is the same on one thread, should the others fail to start.
-        let results: Vec<_> = match threaded.then(|| self.options.pool()) {
-            Some(Ok(pool)) => {
-                let threads = pool.current_num_threads().min(now / SHARD);
-                pool.install(|| (0..threads).into_par_iter().map(|_| work()).collect())
+            if additions.is_err() {
+                locked(&jobs).by_ref().for_each(drop);
             }
-            _ => vec![work()],
-        };
+            locked(&results).push(additions.map(|additions| (dealt, additions)));
+        });
         self.states = States { shards: (0..shards).map(|_| Vec::new()).collect(), passive };
-        for result in results {
+        for result in locked(&results).drain(..) {
             let (dealt, additions) = result?;
             self.additions += additions;
-            for (shard, piece) in self.states.shards.iter_mut().zip(dealt) {
-                if piece.len() > 0 {
-                    shard.reserve_exact(1);
-                    shard.push(piece);
-                }
-            }
+            self.states.shards.iter_mut().zip(dealt).for_each(|(shard, more)| shard.extend(more));
         }
         self.before = now;
         self.most_states = self.most_states.max(self.states.len());
@@ -180,14 +153,16 @@ impl<'a, R: Rules> Sweep<'a, R> {
         &self,
         jobs: &Mutex<impl Iterator<Item = Vec<Layer<'a, R::Key>>>>,
         steps: &[Step],
+        filters: &[Filter<R::Key>],
         mut deal: impl FnMut(R::Key, &Limbs) -> Result<(), Halt>,
     ) -> Result<u64, Halt> {
         let mut stepper = Stepper::new(self.rules, self.options, self.meter, self.modulus);
         let (mut from, mut to) = ([Layer::new(self.meter)], Layer::new(self.meter));
-        while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+        for job in std::iter::from_fn(|| locked(jobs).next()) {
             let mut job = Some(job);
-            for step in steps {
-                stepper.step(step, job.take().as_deref().unwrap_or(&from), &mut to)?;
+            for (number, step) in steps.iter().enumerate() {
+                let filter = (number + filters.len()).checked_sub(steps.len()).map(|i| &filters[i]);
+                stepper.step(step, filter, job.take().as_deref().unwrap_or(&from), &mut to)?;
                 std::mem::swap(&mut from[0], &mut to);
             }
             for layer in job.as_deref().unwrap_or(&from) {
