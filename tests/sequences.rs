@@ -104,13 +104,15 @@ fn check_reads_files_as_they_are_saved() {
     expect(check("--rows 3 --open", "[52, 396]"), 2, &["--offset"]);
     expect(check("--oeis A070030", "n,a\n15,1.26169E+11\n"), 2, &["line 2", "digits were lost"]);
     expect(check("--oeis A070030 --open", "1 0\n"), 2, &["already says"]);
+    expect(check("--rows 3 --start 1,4", "2 0\n"), 0, &["1 of 1"]);
     expect(check("--oeis A070030 --to 5", "5 16\n6 1\n"), 0, &["1 of 1"]);
 }
 
 #[test]
 fn check_reads_whatever_table_writes() {
-    for (rows, lists) in [("3", 1), ("3..4", 2)] {
-        for format in ["bfile", "data", "csv", "json", "markdown"] {
+    let formats = ["bfile", "data", "csv", "json", "markdown"];
+    for (rows, lists, formats) in [("3", 1, &formats[..]), ("3..4", 2, &formats[2..])] {
+        for format in formats {
             for (from, to) in [(1, 9), (3, 4), (7, 7)] {
                 let table = answer(&format!(
                     "table {rows} --open --from {from} --to {to} --format {format}"

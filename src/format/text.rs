@@ -6,6 +6,11 @@ use std::path::Path;
 
 /// Reads a file, or standard input for `-`, as [`decode`] does, unless it exceeds `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
+    Ok(decode(&read_bytes(path, limit)?))
+}
+
+/// Reads as [`read`] does, but leaves the bytes as they are.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
     let unreadable = |why| Error::Invalid(format!("cannot read {name}: {why}"));
     let source: Box<dyn Read> = match path == "-" {
@@ -18,7 +23,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String> {
         let limit = super::units::bytes(limit);
         return Err(Error::Limit(format!("{name} is larger than the limit of {limit}; split it")));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// Decodes UTF-8 or UTF-16, with a byte order mark or without, and anything else as Latin-1.

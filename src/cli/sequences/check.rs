@@ -114,11 +114,17 @@ impl Args {
             widths: self.rows.clone(),
             entry: named.map(|entry| entry.id.as_str()),
         };
-        let mut terms = terms::read(&text::read(file, terms::MAX_BYTES)?, &wanted)?;
+        let mut terms = terms::read(&text::read_bytes(file, terms::MAX_BYTES)?, &wanted)?;
         terms.notes.iter().for_each(|note| console.note(note));
         let entry = self.entry(named, &terms, console)?;
         self.number(&mut terms, entry, console)?;
 
+        if let Some(rows) = self.rows.clone().filter(|_| terms.lists[0].width.is_some()) {
+            let has = |width| terms.lists.iter().any(|list| list.width == Some(width));
+            if let Some(width) = rows.into_iter().find(|&width| !has(width)) {
+                console.note(format_args!("the file has no terms for {width} rows"));
+            }
+        }
         let range = self.from.unwrap_or(i64::MIN)..=self.to.unwrap_or(i64::MAX);
         let mut lists = Vec::new();
         for list in terms.lists {

@@ -42,7 +42,11 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
         let data = self.data.as_deref().map_or_else(|| Ok(Data::built_in()), Data::read)?;
-        let options = self.how.options(console)?;
+        let mut options = self.how.options(console)?;
+        if !self.full && self.max_seconds.is_none() {
+            // The rows come quickly enough to be the progress.
+            options = options.on_progress(|_| {});
+        }
         let limit =
             self.max_seconds.unwrap_or(if self.full { FULL_SECONDS } else { QUICK_SECONDS });
         let mut tally = Tally::default();
@@ -98,7 +102,7 @@ fn write_row(out: &mut dyn Write, row: &Row, with_reasons: bool) -> std::io::Res
     let tally = tally_of(row);
     let Row { name, what, source, findings } = row;
     let score = format!("{} of {}", tally.agree, tally.total() - tally.conventional);
-    writeln!(out, "{:<7} {name:<12} {score:>10}  {what}  [{source}]", grade(tally))?;
+    writeln!(out, "{:<7} {name:<20} {score:>10}  {what}  [{source}]", grade(tally))?;
     for Finding { label, expected, verdict } in findings {
         if let Verdict::Differs(computed) = verdict {
             writeln!(out, "        {label}: expected {expected}, computed {computed}")?;

@@ -6,13 +6,13 @@ use crate::Result;
 /// The OEIS discourages longer lines.
 const LONGEST_LINE: usize = 1000;
 
-/// Reads the significant `lines` of `text`.
-pub(super) fn read(text: &str, lines: &[Text]) -> Result<Terms> {
+/// Reads the significant `lines` of a file, whose `bytes` show whether its form is strict.
+pub(super) fn read(bytes: &[u8], lines: &[Text]) -> Result<Terms> {
     let titles = lines.iter().take_while(|line| rows::is_prose(line.text)).count();
     let pairs = lines[titles..].iter().map(|&line| fields(line)).collect::<Result<Vec<_>>>()?;
     refuse_gaps(&pairs)?;
     let mut terms = Terms::single("a b-file", true, numbered(&pairs)?);
-    if let Some((line, fault)) = first_loose_line(text) {
+    if let Some((line, fault)) = first_loose_line(&String::from_utf8_lossy(bytes)) {
         terms.notes.push(format!("the b-file is not in strict form: line {line} {fault}"));
     }
     if let Some(long) = lines.iter().find(|line| line.text.len() > LONGEST_LINE) {
@@ -63,7 +63,9 @@ fn first_loose_line(text: &str) -> Option<(usize, &'static str)> {
         let is_term = line
             .split_once(' ')
             .is_some_and(|(n, value)| is_strict_number(n) && is_strict_number(value));
-        if !line.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        if line.contains('\r') {
+            Some("has a carriage return")
+        } else if !line.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
             Some("is not printable ASCII")
         } else if is_term || line.starts_with('#') {
             None

@@ -16,7 +16,7 @@ mod tests;
 
 pub(crate) use number::{LOST_DIGITS_ADVICE, value};
 
-use super::text::excerpt;
+use super::text::{decode, excerpt};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use rows::Layout;
@@ -105,10 +105,11 @@ impl Text<'_> {
     }
 }
 
-/// Reads the terms in decoded text. No list of the result is empty.
-pub(crate) fn read(text: &str, wanted: &Wanted) -> Result<Terms> {
-    refuse_too_many_pieces(text)?;
-    let mut terms = read_any_format(text, wanted)?;
+/// Reads the terms in a file. No list of the result is empty.
+pub(crate) fn read(bytes: &[u8], wanted: &Wanted) -> Result<Terms> {
+    let text = decode(bytes);
+    refuse_too_many_pieces(&text)?;
+    let mut terms = read_any_format(bytes, &significant_lines(&text), wanted)?;
     terms.lists.retain(|list| !list.terms.is_empty());
     match terms.lists.iter().map(|list| list.terms.len()).sum() {
         0 => Err(no_terms()),
@@ -117,23 +118,34 @@ pub(crate) fn read(text: &str, wanted: &Wanted) -> Result<Terms> {
     }
 }
 
-fn read_any_format(text: &str, wanted: &Wanted) -> Result<Terms> {
-    let lines = significant_lines(text);
+fn read_any_format(bytes: &[u8], lines: &[Text], wanted: &Wanted) -> Result<Terms> {
     if lines.iter().any(|line| internal::fields(*line).is_some()) {
-        return internal::read(&lines, wanted.entry);
+        return internal::read(lines, wanted.entry);
     }
-    if json::recognises(&lines) {
-        return json::read(&lines, wanted);
+    if json::recognises(lines) {
+        return json::read(lines, wanted);
     }
-    if let Some(terms) = pasted::read(&lines) {
+    if let Some(terms) = pasted::read(lines) {
         return terms;
     }
-    let table = rows::split(&lines);
-    match table.layout(wanted) {
-        Layout::BFile => bfile::read(text, &lines),
+    let table = rows::split(lines);
+    let mut terms = match table.layout(wanted) {
+        Layout::BFile => bfile::read(bytes, lines),
         Layout::DataLine => data_line::read(&table),
         Layout::Sheet => sheet::read(table, wanted),
-    }
+    }?;
+    terms.notes.extend(doubtful_title(lines, &terms.lists));
+    Ok(terms)
+}
+
+/// A note if the line above a sequence ends in a number, since it may be a mistyped term.
+fn doubtful_title(lines: &[Text], lists: &[List]) -> Option<String> {
+    let [List { width: None, terms }] = lists else { return None };
+    let first = terms.iter().map(|term| term.line).min()?;
+    let title = lines.iter().rfind(|line| line.line < first)?;
+    let last_word = title.text.rsplit([' ', '\t', ',', ';']).find(|word| !word.is_empty())?;
+    number::looks_numeric(last_word)
+        .then(|| format!("took no term from line {}, {}", title.line, excerpt(title.text)))
 }
 
 /// The lines that hold more than blanks and a comment. A comment fills a line or follows a number.

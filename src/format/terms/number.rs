@@ -20,7 +20,7 @@ pub(super) struct Spelling {
     digits: String,
     mark: Option<char>,
     /// The groups of digits between the marks.
-    pub groups: usize,
+    groups: usize,
 }
 
 /// Strips what keeps a number as text in a spreadsheet (`="16"`, `'16`), and the sign.
@@ -32,7 +32,7 @@ fn unsigned(text: &str) -> (bool, &str) {
     }
 }
 
-fn is_digits(text: &str) -> bool {
+pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 

@@ -1,6 +1,6 @@
 //! Splits lines into cells, and tells a b-file, a data line and a table apart.
 
-use super::number::{index, looks_numeric, spelling};
+use super::number::{index, is_digits, looks_numeric, spelling};
 use super::{Text, Wanted};
 
 /// What stands between the cells of a row.
@@ -67,10 +67,8 @@ fn separator(lines: &[Text]) -> Separator {
         data = texts().filter(|text| text.contains(|c: char| c.is_ascii_digit())).collect();
     }
     // The lines 176, 1,536 and 1,448,416 are three terms.
-    let groups: Option<Vec<usize>> = data.iter().map(|text| Some(spelling(text)?.groups)).collect();
-    if groups.is_some_and(|groups| groups.contains(&1))
-        && !data.iter().any(|text| text.contains('\t'))
-    {
+    let is_one_number = |text: &&str| !text.contains('\t') && spelling(text).is_some();
+    if data.iter().all(is_one_number) && data.iter().any(|text| is_digits(text.trim())) {
         return Separator::None;
     }
     let separates = |text: &str, mark: char| {

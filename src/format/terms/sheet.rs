@@ -14,6 +14,10 @@ const INDEX_HEADINGS: [&str; 6] = ["n", "index", "k", "cols", "columns", "length
 /// What a table shows where it claims nothing.
 const BLANKS: [&str; 6] = ["", "-", "–", "—", "?", "..."];
 
+fn is_index_heading(text: &str) -> bool {
+    INDEX_HEADINGS.iter().any(|heading| text.eq_ignore_ascii_case(heading))
+}
+
 struct Sheet<'a> {
     header: Option<&'a Row<'a>>,
     body: &'a [Row<'a>],
@@ -35,7 +39,7 @@ pub(super) fn read(table: Rows, wanted: &Wanted) -> Result<Terms> {
         let heading = sheet.heading(column).to_lowercase();
         let is_aside = heading.is_empty() && Some(column) < index
             || heading == "rows"
-            || INDEX_HEADINGS.contains(&heading.as_str());
+            || is_index_heading(&heading);
         Some(column) != index && !is_aside
     });
     let chosen = match named {
@@ -54,8 +58,8 @@ fn turn_upright(rows: &mut Vec<Row>) {
         cells.next() == Some(false) && cells.next() == Some(true) && cells.all(|numeric| numeric)
     };
     let [.., indices, terms] = &rows[..] else { return };
-    let is_index = |label: Text| INDEX_HEADINGS.contains(&label.text.to_lowercase().as_str());
-    if indices.filled().next().is_some_and(is_index)
+
+    if indices.filled().next().is_some_and(|label| is_index_heading(label.text))
         && [indices, terms].into_iter().all(is_labelled_numbers)
     {
         let turned = (0..indices.cells.len().max(terms.cells.len())).map(|column| Row {
@@ -86,6 +90,11 @@ impl<'a> Sheet<'a> {
         let is_data = |row: &Row| looks_numeric(row.cell(leftmost).text);
         let has_number = |row: &Row| row.cells.iter().any(|cell| looks_numeric(cell));
         let first = rows.iter().position(is_data).ok_or_else(no_terms)?;
+        // Below a heading "n", a row with a number is data even if its index is spoilt.
+        let header =
+            rows[..first].iter().rposition(|row| is_index_heading(row.cell(leftmost).text));
+        let first =
+            header.and_then(|at| (at + 1..first).find(|&r| has_number(&rows[r]))).unwrap_or(first);
         let starts_with_digit = |row: &Row| {
             row.filled().any(|cell| cell.text.starts_with(|c: char| c.is_ascii_digit()))
         };
@@ -94,7 +103,10 @@ impl<'a> Sheet<'a> {
         if let Some(footer) = rows.get(last + 1) {
             notes.push(format!("skipped the text from line {} on", footer.source.line));
         }
-        Ok(Self { header: rows[..first].last(), body: &rows[first..=last] })
+        Ok(Self {
+            header: header.or(first.checked_sub(1)).map(|at| &rows[at]),
+            body: &rows[first..=last],
+        })
     }
 
     /// A row that is wider than the rest probably has a comma for thousands in a term.
@@ -181,7 +193,7 @@ impl<'a> Sheet<'a> {
         };
         let headings: Option<Vec<usize>> = columns.iter().map(|&c| self.width(c)).collect();
         match (columns, &wanted.widths, headings) {
-            ([], ..) => Err(no_terms()),
+            ([], ..) => Err(Error::Invalid("found a column of n, but no column of terms".into())),
             (&[only], ..) if !wanted.is_grid() => Ok(vec![(only, None)]),
             (_, Some(widths), Some(headings)) => {
                 let all =

@@ -1,10 +1,10 @@
 use super::*;
-use crate::format::text::decode;
+
 use proptest::prelude::*;
 
 /// Each list as `n=value` pairs, after its width if it has one. Places stand as `#0`, `#1`, ...
 fn summary(text: &str, wanted: &Wanted) -> String {
-    let terms = match read(&decode(text.as_bytes()), wanted) {
+    let terms = match read(text.as_bytes(), wanted) {
         Ok(terms) => terms,
         Err(error) => return error.to_string(),
     };
@@ -38,7 +38,7 @@ fn numbered_terms_in_every_dress() {
         ",n,tours\n0,6,176.0\n1,7,1536.0\n2,8,1448416.0\n",
         "board,n,tours,remark\n3x12,6,176,\n3x14,7,=\"1536\",new\n3x16,8,'1448416,\n",
         "| n | tours |\n|--:|--:|\n| 6 | 176 |\n| 7 | 1536 |\n| 8 | **1448416** |\n",
-        "$n$ & tours \\\\ \\hline\n6 & 176 \\\\\n7 & $1{,}536$ \\\\\n8 & 1\\,448\\,416 \\\\\n",
+        "$n$ & tours \\\\ \\hline\n6 & 176 \\\\\n7 & $1\\,536$ \\\\\n8 & 1\\,448\\,416 \\\\\n",
         "n,6,7,8\ntours,176,1536,1448416\n",
         "{{6, 176}, {7, 1536},\n {8, 1448416}}",
         "[(6, 176), (7, 1536), (8, 1448416)]",
@@ -108,6 +108,7 @@ fn a_doubtful_file_is_refused_with_its_line_and_cause() {
         ("n,a\n6,176\n7,1,536\n", "line 3: \"7,1,536\" does not line up"),
         ("n,a\n1,0\n1,0\n", "line 3: n = 1 is repeated"),
         ("n,closed,open\n1,0,0\n", "line 1: \"closed\", \"open\" could each hold the terms"),
+        ("n,a\nn/a,0\n2,0\n", "line 2: \"n/a\" is no index"),
         ("16, 176, 1,536", "line 1: \"1,536\" has a comma with no space"),
         ("16,176,14,060,048", "line 1: \"060\" looks like a group of thousands"),
         ("0, 0,, 16, 176", "line 1: \"0, 0,, 16, 176\" has an empty place"),
@@ -126,11 +127,26 @@ fn a_doubtful_file_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn only_a_loose_b_file_gets_a_note() {
-    let notes = |text| read(text, &Wanted::default()).unwrap().notes.len();
+    let notes = |text: &str| read(text.as_bytes(), &Wanted::default()).unwrap().notes.len();
     assert_eq!(notes("# strict\n1 0\n2 -16\n"), 0);
-    for loose in ["1 0\n2 16", "1  0\n", "1 0\n\n", "# ×\n1 0\n", "1 016\n", "1\t0\n"] {
+    for loose in [
+        "1 0\r\n",
+        "\u{FEFF}1 0\n",
+        "1 0\n2 16",
+        "1  0\n",
+        "1 0\n\n",
+        "# ×\n1 0\n",
+        "1 016\n",
+        "1\t0\n",
+    ] {
         assert_eq!(notes(loose), 1, "{loose}");
     }
+}
+
+#[test]
+fn a_term_that_passes_for_a_title_is_noted() {
+    let terms = read(b"l,0\n2,0\n3,0\n", &Wanted::default()).unwrap();
+    assert_eq!(terms.notes, ["took no term from line 1, \"l,0\""]);
 }
 
 /// Text that is nearly some format, which reaches deeper than random bytes do.
@@ -183,11 +199,45 @@ proptest! {
         column in prop::option::weighted(0.2, prop::sample::select(vec!["n", "2"])),
         widths in prop::option::of((1..3usize).prop_map(|last| 1..=last)),
     ) {
-        if let Ok(terms) = read(&decode(&bytes), &Wanted { column, widths, entry: None }) {
+        if let Ok(terms) = read(&bytes, &Wanted { column, widths, entry: None }) {
             for list in terms.lists {
                 prop_assert!(!list.terms.is_empty());
                 prop_assert!(list.terms.is_sorted_by(|a, b| a.n < b.n));
             }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn what_we_write_reads_back(
+        first in 1..2000i64,
+        values in prop::collection::vec(prop_oneof!["0", "[1-9][0-9]{0,3}", "[1-9][0-9]{40}"], 1..6),
+    ) {
+        use crate::format::table::{bfile, data_line::DataLine, sheet::Sheet};
+        let [mut b_file, mut data, mut csv, mut markdown] = [const { Vec::new() }; 4];
+        let mut rows = vec![vec!["n".to_owned(), "count".to_owned()]];
+        let mut line = DataLine::default();
+        bfile::comment(&mut b_file, "tours on 3 x 2").unwrap();
+        for (n, value) in (first..).zip(&values) {
+            bfile::term(&mut b_file, n, &value.parse().unwrap()).unwrap();
+            line.push(&mut data, &value.parse().unwrap()).unwrap();
+            rows.push(vec![n.to_string(), value.clone()]);
+        }
+        Sheet::Csv.write(&mut csv, &rows).unwrap();
+        Sheet::Markdown.write(&mut markdown, &rows).unwrap();
+        for file in [b_file, data, csv, markdown] {
+            let mut terms = read(&file, &Wanted::default()).unwrap();
+            if !terms.numbered {
+                terms.number_from(first);
+            }
+            let found = terms.lists[0].terms.iter().map(|term| vec![term.n.to_string(), term.value.to_string()]);
+            prop_assert_eq!(&found.collect::<Vec<_>>(), &rows[1..]);
+            prop_assert!(terms.notes.is_empty(), "{:?}", terms.notes);
         }
     }
 }

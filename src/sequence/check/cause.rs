@@ -47,7 +47,7 @@ impl Factor {
 impl fmt::Display for Factor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Self::Directed => "a factor of 2: each direction was counted (--directed)",
+            Self::Directed => "a factor of 2: each direction was counted, as by --directed",
             Self::Undirected => "a factor of 2 is missing: the count was halved, as for direction",
             Self::Doubled => "a factor of 2: direction was counted twice over",
             Self::Start => "a factor of the number of cells: each tour has a marked start",

@@ -15,7 +15,7 @@ pub(crate) const MAX_TERMS: usize = 1_000_000;
 /// The terms given if none are asked for and time allows; the usual length of a b-file.
 const USUAL_TERMS: usize = 10_000;
 /// The seconds that those may take.
-const USUAL_SECONDS: f64 = 3.0;
+const USUAL_SECONDS: f64 = 2.0;
 /// The terms of the first round.
 const PILOT_TERMS: usize = 24;
 
@@ -53,7 +53,7 @@ impl Entry {
         };
         // The size of each term so far, in bits.
         let mut sizes: Vec<u64> = Vec::new();
-        let mut reports = Vec::new();
+        let mut report = Report::default();
         let mut ending = Ending::Complete;
         while sizes.len() < wanted && ending == Ending::Complete {
             let first = self.offset + sizes.len() as i64;
@@ -86,10 +86,10 @@ impl Entry {
                 });
             match round {
                 Err(Error::Cancelled) if matches!(ending, Ending::TooLong(_)) => {}
-                round => reports.push(round?),
+                round => report.absorb(round?),
             }
         }
-        Ok((ending, recount::total(reports)))
+        Ok((ending, report))
     }
 
     /// Whether a first round is called for. The counts in the catalogue gain less than a digit per cell.

@@ -1,7 +1,7 @@
 //! One call of the counting library that answers several lengths of a group.
 
 use super::group::{Group, Site};
-use crate::format::units::duration;
+use crate::format::units::{bytes, duration};
 use crate::{Error, Estimate, Family, Options, Report, Result, Subject};
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -30,7 +30,10 @@ impl<'a> Job<'a> {
     fn call(self) -> Result<Call> {
         Ok(match (&self.group.site, self.lengths) {
             (Site::Alone(subject), _) => Call::Count(subject.clone()),
-            (Site::Strip(strip), &[length]) => Call::Count(strip.board(length)?.into()),
+            // A table, unlike a count, has 0 for a board that is too short to hold a given end.
+            (Site::Strip(strip), &[length]) if self.group.question.ends().next().is_none() => {
+                Call::Count(strip.board(length)?.into())
+            }
             (Site::Strip(strip), lengths) => {
                 let step = self.step();
                 let terms = lengths[0] / step..=lengths[lengths.len() - 1] / step;
@@ -39,7 +42,7 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// The expected seconds, or an error if the job does not fit in memory.
+    /// The expected seconds, or an error if the job cannot run.
     fn seconds(self, options: &Options) -> Result<f64> {
         options.proceed()?;
         let question = &self.group.question;
@@ -50,12 +53,15 @@ impl<'a> Job<'a> {
         if fits {
             return Ok(seconds);
         }
-        Err(Error::OutOfMemory {
-            what: self.name(),
-            needed: memory_bytes,
-            available: options.memory_budget(),
-            advice: "see tourcount estimate".into(),
-        })
+        let (what, available) = (self.name(), options.memory_budget());
+        if memory_bytes > available {
+            let advice = "raise --memory on a machine that has more".into();
+            return Err(Error::OutOfMemory { what, needed: memory_bytes, available, advice });
+        }
+        Err(Error::Limit(format!(
+            "{what} is beyond every method in {} of memory; see tourcount estimate",
+            bytes(available)
+        )))
     }
 
     /// The largest board of the job.

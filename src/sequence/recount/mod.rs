@@ -11,7 +11,7 @@ mod tests;
 pub(super) use group::strip_of;
 
 use super::series::Case;
-use crate::{Error, Options, Report, Result};
+use crate::{Error, Method, Options, Report, Result};
 use group::{Group, Site};
 use job::Job;
 use num_bigint::BigUint;
@@ -49,7 +49,7 @@ pub(crate) fn cost(cases: &[Case], options: &Options, limit: f64) -> Result<f64>
 }
 
 /// Hands `each` the outcome of every case in order, as soon as it is known. No group may take
-/// more than about `limit` seconds. The report has the total work and the longest sweep's details.
+/// more than about `limit` seconds.
 pub(crate) fn recount(
     cases: &[Case],
     options: &Options,
@@ -67,14 +67,14 @@ pub(crate) fn recount(
         }
     }
     let groups = group::gather(cases);
-    let mut reports = Vec::new();
+    let mut report = Report::default();
     let mut hopeless: Vec<(&Group, String)> = Vec::new();
     for group in &groups {
         // One failure proves little, since colours may rule out every tour on the next board.
         let smaller = hopeless.iter().filter(|(other, _)| is_smaller(other, group)).nth(1);
         let (last_counted, why) = match smaller {
             Some((_, why)) => (0, why.clone()),
-            None => count_group(group, options, limit, &mut queue, &mut reports)?,
+            None => count_group(group, options, limit, &mut queue, &mut report)?,
         };
         for member in group.members.iter().filter(|m| *m.0 > last_counted).flat_map(|m| m.1) {
             queue.offer(member.case, Outcome::Missed(why.clone()))?;
@@ -83,7 +83,7 @@ pub(crate) fn recount(
             hopeless.push((group, why));
         }
     }
-    Ok(total(reports))
+    Ok(report)
 }
 
 /// The outcomes of the cases, all together.
@@ -106,7 +106,7 @@ fn count_group(
     options: &Options,
     limit: f64,
     queue: &mut Queue,
-    reports: &mut Vec<Report>,
+    total: &mut Report,
 ) -> Result<(usize, String)> {
     let lengths: Vec<usize> = group.members.keys().copied().collect();
     let (mut jobs, mut why) = (Vec::new(), String::new());
@@ -129,8 +129,13 @@ fn count_group(
             })
         });
         match ran {
-            Ok(report) => reports.push(report),
-            Err(error) if queue.has_failed => return Err(error),
+            // Why one board has no tour is no remark on them all.
+            Ok(report) if report.method == Method::Auto => {}
+            Ok(report) => total.absorb(report),
+            // What fails after the last term is a check on the terms, and must be heard.
+            Err(error) if queue.has_failed || job.lengths.last() == Some(&last_counted) => {
+                return Err(error);
+            }
             Err(error) => return Ok((last_counted, excuse(error)?)),
         }
     }
@@ -171,18 +176,6 @@ fn is_smaller(small: &Group, large: &Group) -> bool {
     (&narrow.piece, narrow.wrap, &small.question) == (&wide.piece, wide.wrap, &large.question)
         && narrow.rows <= wide.rows
         && small.members.keys().next() <= large.members.keys().next()
-}
-
-/// One report for several sweeps.
-pub(super) fn total(reports: Vec<Report>) -> Report {
-    let longest = reports.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Report {
-        states: reports.iter().map(|report| report.states).max().unwrap_or(0),
-        memory_bytes: reports.iter().map(|report| report.memory_bytes).max().unwrap_or(0),
-        additions: reports.iter().fold(0, |sum, report| sum.saturating_add(report.additions)),
-        seconds: reports.iter().fold(0.0, |sum, report| sum + report.seconds),
-        ..longest.cloned().unwrap_or_default()
-    }
 }
 
 /// Puts outcomes back in the order of their cases.

@@ -83,7 +83,7 @@ impl Data {
         let Some(text) = self.oeis.get(name) else { return Ok(None) };
         let id = name.trim_end_matches(".gf");
         let terms = if id == name {
-            terms::read(text, &Wanted::default()).map(|file| {
+            terms::read(text.as_bytes(), &Wanted::default()).map(|file| {
                 let terms = file.lists.into_iter().flat_map(|list| list.terms);
                 terms.map(|term| (term.n, term.value)).collect()
             })
