@@ -104,7 +104,7 @@ fn check_reads_files_as_they_are_saved() {
     expect(check("--rows 3 --open", "[52, 396]"), 2, &["--offset"]);
     expect(check("--oeis A070030", "n,a\n15,1.26169E+11\n"), 2, &["line 2", "digits were lost"]);
     expect(check("--oeis A070030 --open", "1 0\n"), 2, &["already says"]);
-    expect(check("--rows 3 --start 1,4", "2 0\n"), 0, &["1 of 1"]);
+    expect(check("--rows 3 --start 1,4", "3 0\n4 2\n"), 0, &["1 of 2 terms agree, 1 fixed"]);
     expect(check("--oeis A070030 --to 5", "5 16\n6 1\n"), 0, &["1 of 1"]);
 }
 
@@ -221,13 +221,13 @@ fn the_quick_verification_passes_from_any_folder() {
     let folder = tempfile::tempdir().unwrap();
     let mut verify = common::binary();
     let output = verify
-        .args(["verify", "--max-seconds", "0.02"])
+        .args(["verify", "--max-seconds", "0.01"])
         .current_dir(folder.path())
         .output()
         .unwrap();
     let rows = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success(), "{rows}");
-    for row in ["ok      dense", "ok      sparse", "ok      bitmask", "ok      A169696"] {
+    for row in ["ok      dense", "ok      sparse", "ok      bitmask", "ok      A070030 "] {
         assert!(rows.contains(row), "no {row:?} in:\n{rows}");
     }
     assert!(!rows.contains("unknown"), "a file in data/oeis has no row in the catalogue:\n{rows}");

@@ -147,6 +147,8 @@ impl Series {
             return Case::Convention(value);
         }
         match self.boards.subject(n) {
+            // As in a table, a board too small to hold a given end has no tour.
+            Ok(subject) if !self.question.ends().all(|end| subject.has(end)) => Case::Convention(0),
             Ok(subject) => {
                 Case::Count { subject, question: self.question.clone(), factor: self.factor }
             }

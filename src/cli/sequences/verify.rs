@@ -7,14 +7,15 @@ use crate::cli::args::How;
 use crate::cli::console::unwritten;
 use crate::cli::{Console, Status};
 use crate::sequence::check::{Tally, Verdict};
+use crate::sequence::recount::Patience;
 use crate::sequence::verify::{Data, Finding, Row, verify};
 use serde_json::json;
 use std::io::Write;
 use std::path::PathBuf;
 
-/// The seconds that one sweep may take without `--full`, and with it.
-const QUICK_SECONDS: f64 = 0.15;
-const FULL_SECONDS: f64 = 3600.0;
+/// What one sweep may take without `--full`, and with it.
+const QUICK: Patience = Patience { plain: 1.2, other: 0.05 };
+const FULL: Patience = Patience::seconds(3600.0);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -23,7 +24,7 @@ pub(in crate::cli) struct Args {
     /// Recompute every value that fits in memory, not only the quick ones
     #[arg(long)]
     full: bool,
-    /// Leave out a sweep that should take longer [default: a moment; with --full, 3600]
+    /// Leave out a sweep that should take longer [default: about 1 or less; with --full, 3600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     max_seconds: Option<f64>,
     /// Take the published values from this folder, laid out like the project's data/
@@ -47,11 +48,11 @@ impl Args {
             // The rows come quickly enough to be the progress.
             options = options.on_progress(|_| {});
         }
-        let limit =
-            self.max_seconds.unwrap_or(if self.full { FULL_SECONDS } else { QUICK_SECONDS });
+        let patience =
+            self.max_seconds.map_or(if self.full { FULL } else { QUICK }, Patience::seconds);
         let mut tally = Tally::default();
         let report = console.output(self.output.as_deref(), |out| {
-            let report = verify(&data, &self.names, &options, limit, &mut |row| {
+            let report = verify(&data, &self.names, &options, patience, &mut |row| {
                 row.findings.iter().for_each(|finding| tally.add(&finding.verdict));
                 match self.format {
                     Format::Text => write_row(out, &row, self.full),

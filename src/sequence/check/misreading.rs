@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 /// The first terms of a list, on which readings are tried.
 const SAMPLE: usize = 60;
 /// The seconds that one neighbouring series may take.
-const SECONDS: f64 = 5.0;
+const SECONDS: f64 = 2.0;
 
 /// A series like the stated one, and its terms near the claims.
 struct Neighbour {
@@ -125,7 +125,7 @@ fn neighbours(stated: &Series, indices: &[i64]) -> Vec<Neighbour> {
     all
 }
 
-/// A neighbour may lack the start cell or the symmetry that the question names.
+/// A neighbour may lack the symmetry that the question names, or be closed and have an end.
 fn meaningful(case: Case) -> Case {
     match &case {
         Case::Count { subject, question, .. } if question.check(subject).is_err() => {

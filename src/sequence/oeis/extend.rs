@@ -4,7 +4,7 @@
 //! measures the growth, and the next aims a little past the term that should break the limit.
 
 use super::Entry;
-use crate::sequence::recount::{self, Outcome};
+use crate::sequence::recount::{self, Outcome, Patience};
 use crate::sequence::series::Case;
 use crate::{Error, Options, Report, Result};
 use num_bigint::BigUint;
@@ -67,8 +67,11 @@ impl Entry {
             if taken < cases.len() {
                 ending = Ending::TooSlow(first + taken as i64);
             }
-            let round =
-                recount::recount(&cases[..taken], options, f64::INFINITY, &mut |place, outcome| {
+            let round = recount::recount(
+                &cases[..taken],
+                options,
+                Patience::seconds(f64::INFINITY),
+                &mut |place, outcome| {
                     let n = first + place as i64;
                     match outcome {
                         Outcome::Missed(why) => {
@@ -83,7 +86,8 @@ impl Entry {
                             each(n, &value)
                         }
                     }
-                });
+                },
+            );
             match round {
                 Err(Error::Cancelled) if matches!(ending, Ending::TooLong(_)) => {}
                 round => report.absorb(round?),

@@ -30,6 +30,15 @@ pub(super) struct Group {
     pub members: BTreeMap<usize, Vec<Member>>,
 }
 
+impl Group {
+    /// Whether it counts all the closed or open tours of a knight on flat rectangles.
+    pub fn is_plain(&self) -> bool {
+        let Site::Strip(strip) = &self.site else { return false };
+        strip.rows.is_some_and(|rows| *strip == Family::strip(rows))
+            && [Question::closed(), Question::open()].contains(&self.question)
+    }
+}
+
 /// Groups the cases that are counts. The groups are in the order of their first members.
 pub(super) fn gather(cases: &[Case]) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();

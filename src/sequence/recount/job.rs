@@ -30,10 +30,7 @@ impl<'a> Job<'a> {
     fn call(self) -> Result<Call> {
         Ok(match (&self.group.site, self.lengths) {
             (Site::Alone(subject), _) => Call::Count(subject.clone()),
-            // A table, unlike a count, has 0 for a board that is too short to hold a given end.
-            (Site::Strip(strip), &[length]) if self.group.question.ends().next().is_none() => {
-                Call::Count(strip.board(length)?.into())
-            }
+            (Site::Strip(strip), &[length]) => Call::Count(strip.board(length)?.into()),
             (Site::Strip(strip), lengths) => {
                 let step = self.step();
                 let terms = lengths[0] / step..=lengths[lengths.len() - 1] / step;

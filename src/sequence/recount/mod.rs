@@ -36,6 +36,21 @@ impl Outcome {
     }
 }
 
+/// The seconds that one group may be expected to take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patience {
+    /// For the closed or open tours of a knight on rectangles.
+    pub plain: f64,
+    /// For any other piece, shape or question.
+    pub other: f64,
+}
+
+impl Patience {
+    pub const fn seconds(seconds: f64) -> Self {
+        Self { plain: seconds, other: seconds }
+    }
+}
+
 /// The seconds that all the cases are expected to take. It is an error if one is beyond reach, or
 /// if they would take more than `limit`.
 pub(crate) fn cost(cases: &[Case], options: &Options, limit: f64) -> Result<f64> {
@@ -48,12 +63,11 @@ pub(crate) fn cost(cases: &[Case], options: &Options, limit: f64) -> Result<f64>
     })
 }
 
-/// Hands `each` the outcome of every case in order, as soon as it is known. No group may take
-/// more than about `limit` seconds.
+/// Hands `each` the outcome of every case in order, as soon as it is known.
 pub(crate) fn recount(
     cases: &[Case],
     options: &Options,
-    limit: f64,
+    patience: Patience,
     each: &mut dyn FnMut(usize, Outcome) -> Result<()>,
 ) -> Result<Report> {
     let mut queue = Queue { next: 0, waiting: BTreeMap::new(), each, has_failed: false };
@@ -70,6 +84,7 @@ pub(crate) fn recount(
     let mut report = Report::default();
     let mut hopeless: Vec<(&Group, String)> = Vec::new();
     for group in &groups {
+        let limit = if group.is_plain() { patience.plain } else { patience.other };
         // One failure proves little, since colours may rule out every tour on the next board.
         let smaller = hopeless.iter().filter(|(other, _)| is_smaller(other, group)).nth(1);
         let (last_counted, why) = match smaller {
@@ -86,14 +101,14 @@ pub(crate) fn recount(
     Ok(report)
 }
 
-/// The outcomes of the cases, all together.
+/// The outcomes of the cases, all together. No group may take more than about `limit` seconds.
 pub(crate) fn outcomes(
     cases: &[Case],
     options: &Options,
     limit: f64,
 ) -> Result<(Vec<Outcome>, Report)> {
     let mut all = Vec::new();
-    let report = recount(cases, options, limit, &mut |_, outcome| {
+    let report = recount(cases, options, Patience::seconds(limit), &mut |_, outcome| {
         all.push(outcome);
         Ok(())
     })?;

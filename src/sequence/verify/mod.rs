@@ -11,7 +11,7 @@ pub(crate) use data::Data;
 
 use super::check::Verdict;
 use super::oeis::a_number;
-use super::recount;
+use super::recount::{self, Patience};
 use super::series::Case;
 use crate::format::text::excerpt;
 use crate::{Error, Options, Report, Result};
@@ -55,12 +55,12 @@ fn picks(name: &str, check: &str) -> bool {
 }
 
 /// Makes the named checks, or all of them, and hands `each` the rows in order. A value whose sweep
-/// would take more than `limit` seconds is not checked.
+/// would exceed the `patience` is not checked.
 pub(crate) fn verify(
     data: &Data,
     names: &[String],
     options: &Options,
-    limit: f64,
+    patience: Patience,
     each: &mut dyn FnMut(Row) -> Result<()>,
 ) -> Result<Report> {
     let mut checks = data.checks()?;
@@ -80,7 +80,7 @@ pub(crate) fn verify(
     }
     let mut counts = Vec::new();
     for check in checks {
-        match measures::check(&check.name, data, options, limit)? {
+        match measures::check(&check.name, data, options, patience.other)? {
             Some(row) => each(row)?,
             None => counts.push(check),
         }
@@ -88,7 +88,7 @@ pub(crate) fn verify(
     let items = || counts.iter().flat_map(|check| &check.items);
     let cases: Vec<Case> = items().map(|item| item.case.clone()).collect();
     let (mut current, mut verdicts) = (0, Vec::new());
-    recount::recount(&cases, options, limit, &mut |_, outcome| {
+    recount::recount(&cases, options, patience, &mut |_, outcome| {
         let check = &counts[current];
         verdicts.push(Verdict::of(&check.items[verdicts.len()].value, outcome, options));
         if verdicts.len() == check.items.len() {
