@@ -171,7 +171,7 @@ fn by_search(posed: &Posed, deadline: &Deadline) -> Result<Finding<Vec<Site>>> {
 /// Lets rotations and the complete search take ever longer turns. Once they have cost what a
 /// sweep would, the sweep decides. Work is counted and not timed, so the result is repeatable.
 fn by_turns(posed: &Posed, built: &[Site], deadline: &Deadline) -> Result<Finding<Vec<Site>>> {
-    /// Roughly what a rotation and a branching take together.
+    /// Roughly what a branching takes, with its share of the rotations.
     const SECONDS_PER_STEP: f64 = 1e-6;
     /// Planning a sweep is itself not free.
     const STEPS_BEFORE_PLANNING: u64 = 100_000;
@@ -184,7 +184,7 @@ fn by_turns(posed: &Posed, built: &[Site], deadline: &Deadline) -> Result<Findin
     let options = Options::default();
     for allowance in search::allowances(graph) {
         if graph.fixed_edges().is_empty()
-            && let Some(tour) = rotator.attempt(allowance, deadline)?
+            && let Some(tour) = rotator.attempt(deadline)?
         {
             return Ok(Ok(posed.sites(&tour)));
         }

@@ -21,6 +21,8 @@ pub(super) struct Rotator<'a> {
     demand: &'a Demand,
     colours: Option<Vec<bool>>,
     random: ChaCha8Rng,
+    /// The rotations allowed for each move that the end has to travel.
+    patience: u64,
     path: Vec<usize>,
     /// Each vertex's place in the path.
     place: Vec<u32>,
@@ -30,34 +32,28 @@ impl<'a> Rotator<'a> {
     /// The first attempt goes on from `path`, which may be empty or else begins as demanded.
     pub fn new(graph: &'a Graph, demand: &'a Demand, path: Vec<usize>) -> Self {
         let (colours, random) = (graph.two_colouring(), ChaCha8Rng::seed_from_u64(0));
-        Self { graph, demand, colours, random, path, place: Vec::new() }
+        Self { graph, demand, colours, random, patience: 8, path, place: Vec::new() }
     }
 
-    /// Tries for a tour with at most `allowance` rotations.
-    pub fn attempt(
-        &mut self,
-        mut allowance: u64,
-        deadline: &Deadline,
-    ) -> Result<Option<Vec<usize>>> {
+    /// Tries for a tour. Each attempt has a little more patience than the last.
+    pub fn attempt(&mut self, deadline: &Deadline) -> Result<Option<Vec<usize>>> {
+        self.patience = self.patience.saturating_add(self.patience / 4);
         self.begin();
         let finish = if self.demand.closed { Some(self.path[0]) } else { self.demand.end };
         let remoteness = distances(self.graph, [finish.unwrap_or(self.path[0])]);
         let done = loop {
-            self.grow(&remoteness);
+            self.grow(&remoteness, deadline)?;
             let end = self.end();
             if self.path.len() == self.place.len() {
                 let goal = u32::from(self.demand.closed);
-                break finish.is_none()
-                    || self.steer(remoteness, goal, &mut allowance, deadline)?;
+                break finish.is_none() || self.steer(remoteness, goal, deadline)?;
             }
             // Rotations keep the colour of the end, so they only reach the other colour.
             let reachable =
                 |v: usize| self.colours.as_ref().is_none_or(|dark| dark[v] != dark[end]);
             let missing: Vec<_> =
                 (0..self.place.len()).filter(|&v| self.is_free(v) && reachable(v)).collect();
-            if missing.is_empty()
-                || !self.steer(distances(self.graph, missing), 1, &mut allowance, deadline)?
-            {
+            if missing.is_empty() || !self.steer(distances(self.graph, missing), 1, deadline)? {
                 break false;
             }
         };
@@ -103,30 +99,26 @@ impl<'a> Rotator<'a> {
     }
 
     /// Follows Warnsdorff's rule, leaving the neighbourhood of the finish for last.
-    fn grow(&mut self, remoteness: &[u32]) {
+    fn grow(&mut self, remoteness: &[u32], deadline: &Deadline) -> Result<()> {
         loop {
+            deadline.proceed()?;
             let salt: u32 = self.random.random();
             let free = |vertex| self.graph.neighbours(vertex).iter().filter(|&&v| self.is_free(v));
             let rank = |&&v: &&usize| {
                 let onward = free(v).count() + usize::from(remoteness[v] == 1);
                 (onward, std::cmp::Reverse(remoteness[v]), (v as u32).wrapping_mul(salt))
             };
-            let Some(&next) = free(self.end()).min_by_key(rank) else { return };
+            let Some(&next) = free(self.end()).min_by_key(rank) else { return Ok(()) };
             self.place[next] = self.path.len() as u32;
             self.path.push(next);
         }
     }
 
     /// Rotates until the end is at the distance `goal` from whatever `distance` is measured from.
-    fn steer(
-        &mut self,
-        distance: Vec<u32>,
-        goal: u32,
-        allowance: &mut u64,
-        deadline: &Deadline,
-    ) -> Result<bool> {
+    fn steer(&mut self, distance: Vec<u32>, goal: u32, deadline: &Deadline) -> Result<bool> {
         // An end grows less attractive each time it is tried, which leads out of dead ends.
         let mut cost = distance.clone();
+        let mut allowance = self.patience.saturating_mul(u64::from(distance[self.end()]) + 20);
         while distance[self.end()] != goal {
             deadline.proceed()?;
             let movable = self.demand.prefix.len().max(1)..self.path.len() - 1;
@@ -138,8 +130,8 @@ impl<'a> Rotator<'a> {
             let noisy_cost =
                 |&cut: &usize| cost[self.path[cut]].saturating_add(self.random.random_range(0..4));
             let cut = cuts.filter(|cut| movable.contains(cut)).min_by_key(noisy_cost);
-            let (Some(cut), 1..) = (cut, *allowance) else { return Ok(false) };
-            *allowance -= 1;
+            let (Some(cut), 1..) = (cut, allowance) else { return Ok(false) };
+            allowance -= 1;
             cost[self.path[cut]] = cost[self.path[cut]].saturating_add(1);
             self.path[cut..].reverse();
             self.renumber(cut);

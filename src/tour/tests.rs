@@ -68,7 +68,7 @@ fn constructs_from_every_feasible_start() {
 }
 
 #[test]
-#[ignore = "slow: about a minute; these boards have every core that a larger one has"]
+#[ignore = "slow: about 20 seconds"]
 fn slow_constructs_from_every_feasible_start() {
     check_every_start(rectangles(24));
 }
@@ -162,7 +162,7 @@ fn warnsdorffs_rule_tours_the_small_squares() {
 }
 
 #[test]
-#[ignore = "slow: about 15 seconds"]
+#[ignore = "slow: a few seconds"]
 fn slow_warnsdorffs_rule_is_stuck_where_the_manual_says() {
-    assert_eq!(first_stuck(5..=500), None);
+    assert_eq!(first_stuck(5..=500), Some(289));
 }

@@ -29,7 +29,7 @@ pub(super) fn walk(ground: &Ground, request: &Request, deadline: &Deadline) -> R
 
     let (mut candidates, mut onward) = (Vec::new(), Vec::new());
     loop {
-        if path.len() % 4096 == 0 {
+        if path.len() % 64 == 0 {
             deadline.proceed()?;
         }
         let is_last = path.len() + 1 == ground.size();

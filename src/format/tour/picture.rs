@@ -175,7 +175,7 @@ impl Panel<'_> {
                 let height = (0.8 / digits).min(0.34);
                 self.badge(centre(site), 0.29, at, height, &(at + 1).to_string())?;
             } else if at == 0 {
-                self.canvas.disc(centre(site), 0.2, Ink::Accent, Ink::Paper)?;
+                self.canvas.disc(centre(site), 0.17, Ink::Accent, Ink::Accent)?;
             } else if is_end {
                 self.canvas.disc(centre(site), 0.15, Ink::Paper, Ink::Tour)?;
             } else if ground.span() <= MAX_CHECKERED {

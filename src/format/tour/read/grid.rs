@@ -1,7 +1,7 @@
 //! Lines of numbers: a grid of move numbers, or a list of `ROW,COL` pairs.
 
 use super::lines::{Body, tokens};
-use super::{Note, Written, several};
+use super::{Note, Written, refuse_several};
 use crate::tour::Fault;
 use crate::{Board, Cell, Error, Result};
 use std::collections::HashSet;
@@ -13,11 +13,13 @@ pub(super) enum Entry {
     Unvisited,
 }
 
-/// `12`, or `12.` and `12.0` as numerical programs write it.
+/// `12`, or `12.0` and `1.2e+01` as numerical programs write it.
 pub(super) fn number(token: &str) -> Option<u32> {
-    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-    // "1.000" may be a thousand.
-    whole.parse().ok().filter(|_| matches!(fraction, "" | "0" | "00"))
+    token.parse().ok().or_else(|| {
+        let value: f64 = token.parse().ok()?;
+        // "1.000" may be a thousand.
+        (f64::from(value as u32) == value && !token.ends_with(".000")).then_some(value as u32)
+    })
 }
 
 pub(super) fn entry(token: &str) -> Option<Entry> {
@@ -31,13 +33,9 @@ pub(super) fn entry(token: &str) -> Option<Entry> {
 /// The cells, if the numbers are pairs of a row and a column. In a grid no number is repeated.
 pub(super) fn pairs(body: &Body, note: Note) -> Result<Option<Vec<[u32; 2]>>> {
     let is_pair = |word: &str| tokens(word).count() == 2;
-    let one_line = body.lines().count() == 1;
     let in_pairs = |line: &str| {
-        is_pair(line)
-            || line.split_whitespace().all(is_pair)
-            || line.split_inclusive(')').all(is_pair)
-            || (one_line
-                && line.split(']').all(|part| is_pair(part) || tokens(part).next().is_none()))
+        let mut bracketed = line.split([')', ']']).filter(|part| tokens(part).next().is_some());
+        line.split_whitespace().all(is_pair) || bracketed.all(is_pair)
     };
     if !body.lines().all(|(_, line)| in_pairs(line.trim())) {
         return Ok(None);
@@ -54,14 +52,7 @@ pub(super) fn pairs(body: &Body, note: Note) -> Result<Option<Vec<[u32; 2]>>> {
     }
     let cells: Vec<[u32; 2]> =
         numbers.chunks_exact(2).map(|pair| [pair[0] - origin, pair[1] - origin]).collect();
-    let (lines, per_line) =
-        (body.lines().count(), body.lines().next().map_or(0, |(_, line)| tokens(line).count() / 2));
-    if lines > 1 && per_line > 2 && cells.len() == lines * per_line {
-        let first: HashSet<_> = cells[..per_line].iter().collect();
-        if cells.iter().all(|cell| first.contains(cell)) {
-            return Err(several(lines));
-        }
-    }
+    refuse_several(&cells, body.lines().count())?;
     Ok(Some(cells))
 }
 

@@ -1,6 +1,6 @@
 //! Our own JSON: `{"closed": true, "cells": [[1, 1], [2, 3], ...]}`.
 
-use super::{Written, several};
+use super::{Written, grid, several};
 use crate::format::text::excerpt;
 use crate::format::units::bytes;
 use crate::{Board, Error, Result};
@@ -9,10 +9,11 @@ use serde_json::Value;
 /// Parsed JSON takes some twenty times the room of its text.
 const MAX_BYTES: usize = 64_000_000;
 
-pub(super) fn is_json(text: &str) -> bool {
-    text.trim_start()
-        .strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
+/// The text from its first JSON object on, less a title or a Markdown fence around it.
+pub(super) fn find(text: &str) -> Option<&str> {
+    let json = &text[text.find('{')?..];
+    let is_object = json[1..].trim_start().starts_with('"');
+    is_object.then(|| json.trim_end().trim_end_matches('`'))
 }
 
 /// The one object of the text, and whether it claims to be closed.
@@ -37,7 +38,7 @@ fn object(text: &str) -> Result<(Value, bool)> {
 
 pub(super) fn on_board(text: &str) -> Result<Written> {
     let (object, claims_closed) = object(text)?;
-    let from_one = |value: &Value| u32::try_from(value.as_u64()?).ok()?.checked_sub(1);
+    let from_one = |value: &Value| grid::number(&plain(value))?.checked_sub(1);
     let cell = |value: &Value| {
         let cell = match value.as_array().map(Vec::as_slice) {
             Some([row, col]) => from_one(row).zip(from_one(col)).map(<[u32; 2]>::from),
@@ -65,11 +66,15 @@ pub(super) fn on_board(text: &str) -> Result<Written> {
 
 pub(super) fn on_graph(text: &str) -> Result<(Vec<String>, bool)> {
     let (object, closed) = object(text)?;
-    let name = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     match object["vertices"].as_array() {
-        Some(vertices) => Ok((vertices.iter().map(name).collect(), closed)),
+        Some(vertices) => Ok((vertices.iter().map(plain).collect(), closed)),
         None => Err(Error::Invalid(
             "the JSON has no list of \"vertices\"; a tour of a board needs no --graph".into(),
         )),
     }
+}
+
+/// A string without its quotes, or any other value as it is written.
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -10,7 +10,8 @@ pub(super) fn tokens(line: &str) -> impl Iterator<Item = &str> {
     let words = line.split(separates).filter(|word| !word.is_empty());
     // A dash joins the squares of "a1-b3", but "-1" must not pass for 1.
     words.flat_map(|word| {
-        let is_chain = word.contains(|c: char| c.is_ascii_alphabetic()) || word == "-";
+        let is_chain =
+            word == "-" || (word.contains(char::is_alphabetic) && word.parse::<f64>().is_err());
         word.split(move |c| c == '-' && is_chain).filter(|token| !token.is_empty())
     })
 }

@@ -13,6 +13,8 @@ use crate::format::text::excerpt;
 use crate::tour::{Fault, Ground, Site};
 use crate::{Board, Cell, Error, Graph, Result};
 use lines::Body;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 /// The largest file, in bytes. The grid of 5000x5000 fits.
 pub(crate) const MAX_BYTES: u64 = 300_000_000;
@@ -65,14 +67,15 @@ impl Written {
 
 /// Reads a tour of a board.
 pub(crate) fn on_board(text: &str, note: Note) -> Result<Written> {
-    if json::is_json(text) {
-        return json::on_board(text);
+    if let Some(json) = json::find(text) {
+        return json::on_board(json);
     }
     if let Some(body) =
         Body::find(text, square_or_numbering, |token| square(token).is_some(), note)?
     {
         let squares = |line| lines::tokens(line).filter_map(square);
-        let cells = body.lines().flat_map(|(_, line)| squares(line)).collect();
+        let cells: Vec<_> = body.lines().flat_map(|(_, line)| squares(line)).collect();
+        refuse_several(&cells, body.lines().count())?;
         return Ok(Written { chess: true, ..Written::cells(cells) });
     }
     let is_number = |token: &str| grid::number(token).is_some();
@@ -89,11 +92,11 @@ pub(crate) fn on_board(text: &str, note: Note) -> Result<Written> {
 /// Reads a tour of a graph, and whether it is said to be closed.
 pub(crate) fn on_graph(text: &str, graph: &Graph) -> Result<(Vec<Site>, bool)> {
     let (names, closed) =
-        if json::is_json(text) { json::on_graph(text)? } else { (words(text), false) };
+        json::find(text).map_or_else(|| Ok((words(text), false)), json::on_graph)?;
     if names.is_empty() {
         return Err(no_tour(text, "the vertices in order, or JSON"));
     }
-    let known: std::collections::HashMap<String, Site> =
+    let known: HashMap<String, Site> =
         (0..graph.vertex_count()).map(|vertex| (graph.label(vertex), vertex as Site)).collect();
     let site = |name: &String| {
         let found = known.get(name).or_else(|| known.get(name.trim_end_matches([',', ';'])));
@@ -104,7 +107,9 @@ pub(crate) fn on_graph(text: &str, graph: &Graph) -> Result<(Vec<Site>, bool)> {
             ))
         })
     };
-    Ok((names.iter().map(site).collect::<Result<_>>()?, closed))
+    let sites: Vec<Site> = names.iter().map(site).collect::<Result<_>>()?;
+    refuse_several(&sites, text.trim().lines().count())?;
+    Ok((sites, closed))
 }
 
 /// Splits at spaces, but keeps a name in double quotes whole.
@@ -133,6 +138,16 @@ fn no_tour(text: &str, expected: &str) -> Error {
     Error::Invalid(format!("{found}; give {expected}"))
 }
 
+/// Fails on the output of `list`, in which every line visits the same places.
+fn refuse_several<T: Eq + Hash>(visits: &[T], lines: usize) -> Result<()> {
+    let per_line = visits.len() / lines.max(1);
+    if lines < 2 || per_line < 3 || per_line * lines != visits.len() {
+        return Ok(());
+    }
+    let first: HashSet<&T> = visits[..per_line].iter().collect();
+    if visits.iter().all(|visit| first.contains(visit)) { Err(several(lines)) } else { Ok(()) }
+}
+
 fn several(tours: usize) -> Error {
     Error::Invalid(format!("the file holds {tours} tours; give one, with `head -n 1` for example"))
 }
@@ -151,3 +166,6 @@ fn square(token: &str) -> Option<[u32; 2]> {
 fn square_or_numbering(token: &str) -> bool {
     square(token).is_some() || grid::number(token).is_some()
 }
+
+#[cfg(test)]
+mod tests;
