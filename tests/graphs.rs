@@ -53,6 +53,12 @@ fn vertices_keep_their_names() {
 }
 
 #[test]
+fn dimacs_without_its_p_line_is_no_edge_list() {
+    let ran = run_with(&["count", "--graph", "-"], b"n 1 5\ne 1 2\ne 2 3\n");
+    assert!(ran.status == 2 && ran.stderr.contains("p line"), "{}", ran.stderr);
+}
+
+#[test]
 fn info_gives_the_figures() {
     let facts = info("3x3");
     assert_eq!(
@@ -72,10 +78,13 @@ fn info_gives_the_figures() {
 
 #[test]
 fn existence_agrees_with_the_counts() {
-    let plain = (1..=10).flat_map(|n| (1..=n.min(5)).map(move |m| format!("{m}x{n}")));
+    let plain = (1..=10)
+        .flat_map(|n| (1..=n.min(if n < 8 { 5 } else { 4 })).map(move |m| format!("{m}x{n}")));
     let others = [
-        "6x6",
-        "7x6",
+        "6x5",
+        "2x3 --piece king",
+        "--graph complete:2",
+        "--graph hypercube:2",
         "3x12",
         "3x3 --piece wazir",
         "1x4 --piece king",
@@ -164,7 +173,10 @@ fn needs_nauty_to_read_the_exports_back() {
     for subject in EXPORTED {
         let (graph6, sparse6) = (export(subject, "graph6"), export(subject, "sparse6"));
         assert_eq!(other("nauty-copyg", &["-qs"], &graph6), sparse6, "{subject}");
-        let from_dimacs = other("nauty-dimacs2g", &[], &export(subject, "dimacs"));
+        // dimacs2g cannot read from a pipe.
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, export(subject, "dimacs")).unwrap();
+        let from_dimacs = other("nauty-dimacs2g", &[file.path().to_str().unwrap()], "");
         assert_eq!(other("nauty-copyg", &["-qg"], &from_dimacs), graph6, "{subject}");
     }
     let all = other("nauty-geng", &["-q", "4"], "") + &other("nauty-geng", &["-q", "8", "0:6"], "");

@@ -90,11 +90,8 @@ impl Args {
         options: &Options,
         console: &Console,
     ) -> Result<Facts> {
-        let lacing = self.laceable.then(|| {
-            laceable::check_size(subject.size())?;
-            laceable::search(&*graph_of(subject)?, board, options, &self.timeout.deadline(console))
-        });
-        let lacing = lacing.transpose()?;
+        let lace = || laceable::search(subject, board, options, &self.timeout.deadline(console));
+        let lacing = self.laceable.then(lace).transpose()?;
         let is_plain = |board: &&Board| {
             *board.piece() == Piece::knight() && board.wrap() == Wrap::None && !board.has_holes()
         };
@@ -107,13 +104,11 @@ impl Args {
                 let profile = Profile::of(&*graph_of(subject)?, options)?;
                 let limit = self.timeout.timeout.or(Some(SHORT_SEARCH));
                 let search = |closed| {
-                    Verdict::by_search(
-                        subject,
-                        closed,
-                        &Deadline::new(limit, console.cancel.clone()),
-                    )
+                    let deadline = Deadline::new(limit, console.cancel.clone());
+                    Verdict::by_search(subject, &profile, closed, &deadline)
                 };
-                (profile, search(true)?, search(false)?)
+                let (closed, open) = (search(true)?, search(false)?);
+                (profile, closed, open)
             }
         };
         let name = board.map(|board| match self.complement {

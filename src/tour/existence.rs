@@ -1,6 +1,7 @@
 //! Whether a tour exists: by a theorem where one applies, and otherwise by looking for one.
 
 use super::{Deadline, Ground, Request, Strategy, find, obstacle};
+use crate::graph::profile::Profile;
 use crate::{Board, Error, Result, Subject};
 
 /// An answer, unless the question stays open, and the grounds for it.
@@ -21,8 +22,18 @@ impl Verdict {
         Self { exists: Some(obstacle.is_none()), why: obstacle.unwrap_or_else(|| theorem.into()) }
     }
 
-    /// For anything else.
-    pub fn by_search(subject: &Subject, closed: bool, deadline: &Deadline) -> Result<Self> {
+    /// For anything else. If every vertex is joined to half of them all, no search is needed.
+    pub fn by_search(
+        subject: &Subject,
+        profile: &Profile,
+        closed: bool,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        let is_free = !matches!(subject, Subject::Graph(graph) if !graph.fixed_edges().is_empty());
+        let is_dense = profile.degrees.keys().all(|&degree| 2 * degree as u128 >= subject.size());
+        if is_free && is_dense && subject.size() >= 3 {
+            return Ok(Self { exists: Some(true), why: "by Dirac's theorem".into() });
+        }
         let (ground, request) = (Ground::new(subject)?, Request { closed, ..Request::default() });
         let (exists, why) = match find(&ground, &request, Strategy::Auto, deadline) {
             Ok(Ok(_)) => (Some(true), "a search found one".into()),

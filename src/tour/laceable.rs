@@ -1,18 +1,19 @@
 //! Whether an open tour joins every two vertices of opposite colour.
 //!
-//! Each pair is put to the complete search, one pair from each class under the board's
-//! symmetries. A tour is usually found at once, while to show that there is none can take long. So
-//! the pairs take turns, with a growing allowance, and no hard pair holds up the answer.
+//! One pair from each class under the board's symmetries is put to the complete search, unless a
+//! short argument rules it out. A tour is usually found at once, while to show that there is none
+//! can take long. So the pairs take turns, with a growing allowance, and no hard pair holds up
+//! the answer.
 
-use super::Deadline;
 use super::search::{Demand, Search, Step, allowances};
-use crate::{Board, Error, Graph, Options, Result};
+use super::{Deadline, Ground, Request, Site, obstacle};
+use crate::{Board, Error, Graph, Options, Result, Subject};
 use rayon::prelude::*;
 
 /// The most vertices whose pairs are searched.
-const MAX_VERTICES: usize = 1024;
+const MAX_VERTICES: u128 = 1024;
 /// Once one pair has failed, the others are only for the tally, and share this many branchings.
-const TALLY_ALLOWANCE: u64 = 10_000_000;
+const TALLY_ALLOWANCE: u64 = 2_000_000;
 /// The attempts that each pair gets in the first round, and the further ones in each later round.
 const ATTEMPTS: usize = 6;
 
@@ -33,32 +34,34 @@ impl Lacing {
     }
 }
 
-/// Fails if there are too many pairs to search.
-pub(crate) fn check_size(vertices: u128) -> Result<()> {
-    match vertices <= MAX_VERTICES as u128 {
-        true => Ok(()),
-        false => Err(Error::Limit(format!(
-            "--laceable searches every pair, on at most {MAX_VERTICES} cells or vertices; choose \
-             fewer"
-        ))),
-    }
-}
-
 /// Searches until every pair is settled, or the deadline passes, or one has failed and the rest
-/// are too hard to tally. `board` is the one whose graph this is, if there is one.
+/// are too hard to tally. `board` is where the subject's vertices come from, if they are cells.
 pub(crate) fn search(
-    graph: &Graph,
+    subject: &Subject,
     board: Option<&Board>,
     options: &Options,
     deadline: &Deadline,
 ) -> Result<Lacing> {
-    check_size(graph.vertex_count() as u128)?;
+    if subject.size() > MAX_VERTICES {
+        return Err(Error::Limit(format!(
+            "--laceable searches every pair, on at most {MAX_VERTICES} cells or vertices; choose \
+             fewer"
+        )));
+    }
+    let ground = Ground::new(subject)?;
+    let graph = &*ground.graph()?;
     let colour = colouring(graph, board)?;
     let mut open = classes(&colour, &board.map_or_else(Vec::new, symmetries));
     let mut failed = Vec::new();
     let total = |classes: &[Class]| classes.iter().map(|class| class.size).sum();
     let pairs = total(&open);
+    // A tour takes the colours in turn, so ends of both colours need as many of each.
     let balanced = 2 * colour.iter().filter(|&&dark| dark).count() == colour.len();
+    let is_ruled_out = |(from, to): (usize, usize)| {
+        let ends =
+            Request { prefix: vec![from as Site], end: Some(to as Site), ..Request::default() };
+        !balanced || obstacle::on_rectangle(&ground, &ends).is_some()
+    };
     for attempts in (ATTEMPTS..).step_by(ATTEMPTS) {
         let effort = allowances(graph).take(attempts).fold(0, u64::saturating_add);
         let too_hard =
@@ -66,9 +69,9 @@ pub(crate) fn search(
         if open.is_empty() || too_hard || deadline.proceed().is_err() {
             break;
         }
-        // A tour takes the colours in turn, so ends of both colours need as many of each.
-        let settle = |class: &Class| {
-            if balanced { joined(graph, class.pair, attempts, deadline) } else { Some(false) }
+        let settle = |class: &Class| match is_ruled_out(class.pair) {
+            true => Some(false),
+            false => joined(graph, class.pair, attempts, deadline),
         };
         let outcomes: Vec<_> = options.pool()?.install(|| open.par_iter().map(settle).collect());
         for (class, outcome) in std::mem::take(&mut open).into_iter().zip(outcomes) {
@@ -150,8 +153,7 @@ mod tests {
     use crate::{Cell, Question, count};
 
     fn lacing(board: &Board) -> Lacing {
-        search(&board.graph().unwrap(), Some(board), &Options::default(), &Deadline::default())
-            .unwrap()
+        search(&board.into(), Some(board), &Options::default(), &Deadline::default()).unwrap()
     }
 
     /// M. Dupuis and S. Wagon, "Laceable knights", Ars Mathematica Contemporanea 9 (2015).

@@ -19,8 +19,11 @@ pub(super) fn format(text: &str) -> Result<GraphFormat> {
     }
     let is_comment = |line: &Line| line.text.starts_with(['c', 'C']);
     let data = lines(text).filter(|line| !is_comment(line)).take(SAMPLE);
+    let mut edges =
+        data.clone().filter(|line| !matches!(line.text.get(..2), Some("n " | "d " | "v " | "x ")));
+    // A DIMACS file that has lost its p line must not pass for a list of weighted edges.
     let dimacs = data.clone().any(|line| is_problem_line(line.text))
-        || (data.clone().next().is_some() && data.clone().all(|line| is_edge_line(line.text)));
+        || (edges.clone().next().is_some() && edges.all(|line| is_edge_line(line.text)));
     Ok(if head.iter().any(|line| is_tsplib_keyword(line.text)) {
         GraphFormat::Tsplib
     } else if dimacs {
