@@ -250,18 +250,18 @@ impl<'m> Index<'m> {
         self.account.hold(self.places.allocation_size() as u64)
     }
 
-    /// Adds to some states of `layer`, which are made if they are new. Each move is a key and the
-    /// place of a count in `counts`, which have this many limbs each.
+    /// Adds to some states of `layer`, which are made if they are new. The moves are keys, and the
+    /// places of their counts in `counts`, which have this many limbs each.
     #[inline(never)]
     pub fn add<K: Key>(
         &mut self,
         layer: &mut Layer<K>,
-        moves: &[(K, u8)],
+        moves: (&[K], &[u8]),
         counts: &[u64],
         limbs: usize,
     ) -> Result<(), Halt> {
-        if self.places.len() + moves.len() > self.places.capacity() {
-            self.enlarge(&layer.keys, layer.len() + moves.len())?;
+        if self.places.len() + moves.0.len() > self.places.capacity() {
+            self.enlarge(&layer.keys, layer.len() + moves.0.len())?;
         }
         // The usual lengths get loops of their own.
         match limbs {
@@ -275,10 +275,10 @@ impl<'m> Index<'m> {
     fn add_each<'c, K: Key>(
         &mut self,
         layer: &mut Layer<K>,
-        moves: &[(K, u8)],
+        (keys, sources): (&[K], &[u8]),
         count: impl Fn(usize) -> &'c Limbs,
     ) -> Result<(), Halt> {
-        for &(key, source) in moves {
+        for (&key, &source) in keys.iter().zip(sources) {
             let (keys, count) = (&layer.keys, count(source.into()));
             let is_it = |&place: &u32| keys[place as usize] == key;
             match self.places.entry(key.mix(), is_it, |&place| keys[place as usize].mix()) {
@@ -309,7 +309,7 @@ mod tests {
             let count: Vec<u64> = (0..limbs).map(|_| !random.random_range(0..2u64)).collect();
             let key = random.random_range(0..sums.len());
             sums[key] += to_number(&count);
-            index.add(&mut layer, &[(key as u64, 0)], &count, limbs).unwrap();
+            index.add(&mut layer, (&[key as u64], &[0]), &count, limbs).unwrap();
         }
         layer.remove(7);
         assert_eq!(layer.len(), sums.len() - 1);

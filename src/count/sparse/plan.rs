@@ -85,7 +85,7 @@ pub(super) struct Step {
     /// The place in the order of its first edge.
     pub first: usize,
     /// The slots that each edge joins.
-    pub ends: [(Slot, Slot); EDGES],
+    ends: [(Slot, Slot); EDGES],
     /// The choices that take the forced edges.
     pub choices: Choices,
     /// The choices that take an odd number of odd edges.
@@ -105,6 +105,12 @@ impl Step {
 
     pub fn edges(&self) -> &[(Slot, Slot)] {
         &self.ends[..usize::from(self.edge_count)]
+    }
+
+    /// The slots that each chosen edge joins.
+    #[inline(always)]
+    pub fn chosen(&self, choice: Choice) -> impl Iterator<Item = (Slot, Slot)> {
+        members(choice.into()).map(|edge| self.ends[usize::from(edge)])
     }
 
     #[inline(always)]

@@ -8,10 +8,11 @@
 //! are mates". Taking bc makes c and d mates, and cd then closes the cycle.
 
 use super::key::{Key, Slot, Slots, members};
-use super::plan::{Choice, Choices, Goal, Readout, Step};
+use super::plan::{Choice, Goal, Readout, Step};
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
+/// The methods that have a body here are those for states made of mates.
 pub(super) trait Rules: Sync {
     type Key: Key;
 
@@ -21,60 +22,49 @@ pub(super) trait Rules: Sync {
     /// The state before any edge is decided.
     fn start(&self) -> Self::Key;
 
-    /// The choices that a state's degrees leave open.
-    fn choices(&self, step: &Step, key: Self::Key) -> Choices;
+    #[inline(always)]
+    fn degree(key: Self::Key, slot: Slot) -> u8 {
+        let mate = key.get(slot);
+        u8::from(mate != slot) + u8::from(mate == Self::Key::TOP)
+    }
 
-    /// The state that one of those choices leads to, and whether it is allowed after all.
-    fn apply(&self, step: &Step, choice: Choice, key: Self::Key) -> (Self::Key, bool);
+    /// All the degrees, field by field, in some code.
+    #[inline(always)]
+    fn pattern(key: Self::Key) -> Self::Key {
+        key.lacks()
+    }
+
+    /// Takes an edge between two vertices of degree below 2, and says whether it closes a cycle.
+    #[inline(always)]
+    fn take(key: Self::Key, (u, v): (Slot, Slot)) -> (Self::Key, bool) {
+        let (far_u, far_v, top) = (key.get(u), key.get(v), Self::Key::TOP);
+        let closes = far_u == v;
+        let (mate_u, mate_v) = select_unpredictable(closes, (top, top), (far_v, far_u));
+        // A bare vertex is its own far end, so for it the last two changes undo the first two.
+        (key.with(u, top).with(v, top).with(far_u, mate_u).with(far_v, mate_v), closes)
+    }
+
+    /// Ends a step whose chosen edges have been taken and have closed this many cycles. Gives the
+    /// new state, and whether it is allowed.
+    fn finish(&self, step: &Step, choice: Choice, key: Self::Key, cycles: u8) -> (Self::Key, bool);
+
+    /// The state that a readout counts, if there can be one.
+    fn complete(&self, frontier: Slots, readout: Readout) -> Option<Self::Key>;
 
     /// Hands `next` each choice that is allowed, and the state that it leads to.
     fn advance(&self, step: &Step, key: Self::Key, mut next: impl FnMut(Choice, Self::Key)) {
-        for choice in members(self.choices(step, key).into()) {
-            if let (key, true) = self.apply(step, choice, key) {
+        let sites = step.sites().iter();
+        let accepted = sites.map(|site| site.choices[usize::from(Self::degree(key, site.slot))]);
+        for choice in members(accepted.fold(step.choices, |all, some| all & some).into()) {
+            let (key, cycles) = step.chosen(choice).fold((key, 0), |(key, cycles), edge| {
+                let (key, closes) = Self::take(key, edge);
+                (key, cycles + u8::from(closes))
+            });
+            if let (key, true) = self.finish(step, choice, key, cycles) {
                 next(choice, key);
             }
         }
     }
-
-    /// The degrees alone, in some code, field by field.
-    fn pattern(&self, key: Self::Key) -> Self::Key;
-
-    /// The state that a readout counts, if there can be one.
-    fn complete(&self, frontier: Slots, readout: Readout) -> Option<Self::Key>;
-}
-
-/// The choices that every vertex of the step accepts.
-#[inline(always)]
-fn accepted(step: &Step, degree: impl Fn(Slot) -> u8) -> Choices {
-    let each = step.sites().iter().map(|site| site.choices[usize::from(degree(site.slot))]);
-    each.fold(step.choices, |all, some| all & some)
-}
-
-/// The slots that each chosen edge joins.
-#[inline(always)]
-fn chosen(step: &Step, choice: Choice) -> impl Iterator<Item = (Slot, Slot)> {
-    members(choice.into()).map(|edge| step.ends[usize::from(edge)])
-}
-
-#[inline(always)]
-fn degree<K: Key>(mates: K, slot: Slot) -> u8 {
-    let mate = mates.get(slot);
-    u8::from(mate != slot) + u8::from(mate == K::TOP)
-}
-
-/// Takes the chosen edges, and counts the cycles that they close.
-#[inline(always)]
-fn link<K: Key>(step: &Step, choice: Choice, mut mates: K) -> (K, u8) {
-    let mut cycles = 0;
-    for (u, v) in chosen(step, choice) {
-        let (far_u, far_v) = (mates.get(u), mates.get(v));
-        let closes = far_u == v;
-        let [mate_u, mate_v] = select_unpredictable(closes, [K::TOP; 2], [far_v, far_u]);
-        // A bare vertex is its own far end, so for it the last two changes undo the first two.
-        mates = mates.with(u, K::TOP).with(v, K::TOP).with(far_u, mate_u).with(far_v, mate_v);
-        cycles += u8::from(closes);
-    }
-    (mates, cycles)
 }
 
 #[inline(always)]
@@ -105,13 +95,7 @@ impl<K: Key> Rules for Tours<K> {
     }
 
     #[inline(always)]
-    fn choices(&self, step: &Step, key: K) -> Choices {
-        accepted(step, |slot| degree(key, slot))
-    }
-
-    #[inline(always)]
-    fn apply(&self, step: &Step, choice: Choice, key: K) -> (K, bool) {
-        let (mut key, cycles) = link(step, choice, key);
+    fn finish(&self, step: &Step, choice: Choice, mut key: K, cycles: u8) -> (K, bool) {
         if let Some(field) = self.parity.filter(|_| step.odd >> choice & 1 == 1) {
             key = key.with(field, key.get(field) ^ 1);
         }
@@ -120,11 +104,6 @@ impl<K: Key> Rules for Tours<K> {
             false => cycles == 0,
         };
         (vacate(step, key), allowed)
-    }
-
-    #[inline(always)]
-    fn pattern(&self, key: K) -> K {
-        key.lacks()
     }
 
     fn complete(&self, frontier: Slots, readout: Readout) -> Option<K> {
@@ -174,21 +153,13 @@ impl<K: Key> Rules for Cycles<K> {
         self.with_edges(K::IDENTITY, 0)
     }
 
-    fn choices(&self, step: &Step, key: K) -> Choices {
-        match key == self.closed {
-            // It can only take nothing.
-            true => step.choices & 1,
-            false => accepted(step, |slot| degree(key, slot)),
-        }
-    }
-
-    fn apply(&self, step: &Step, choice: Choice, key: K) -> (K, bool) {
-        if key == self.closed {
-            return (key, true);
+    fn finish(&self, step: &Step, choice: Choice, key: K, cycles: u8) -> (K, bool) {
+        if key.get(self.flag) != self.flag {
+            return (self.closed, choice == 0);
         }
         let edges = self.edges(key) + choice.count_ones() as usize;
-        let (key, cycles) = link(step, choice, key);
-        let paths = || members(step.occupied).filter(|&slot| degree(key, slot) == 1).count() / 2;
+        let paths =
+            || members(step.occupied).filter(|&slot| Self::degree(key, slot) == 1).count() / 2;
         if cycles > 0 {
             return (
                 self.closed,
@@ -198,10 +169,6 @@ impl<K: Key> Rules for Cycles<K> {
         // Each path needs one more edge at least.
         let in_time = self.length.is_none_or(|length| edges + paths() <= length);
         (self.with_edges(vacate(step, key), edges), in_time)
-    }
-
-    fn pattern(&self, key: K) -> K {
-        key.lacks()
     }
 
     fn complete(&self, _: Slots, _: Readout) -> Option<K> {
@@ -230,19 +197,22 @@ impl<K: Key> Rules for Factors<K> {
     }
 
     #[inline(always)]
-    fn choices(&self, step: &Step, key: K) -> Choices {
-        accepted(step, |slot| key.get(slot))
+    fn degree(key: K, slot: Slot) -> u8 {
+        key.get(slot)
+    }
+
+    fn pattern(key: K) -> K {
+        key
     }
 
     #[inline(always)]
-    fn apply(&self, step: &Step, choice: Choice, key: K) -> (K, bool) {
-        let raise = |key: K, slot| key.with(slot, key.get(slot) + 1);
-        let key = chosen(step, choice).fold(key, |key, (u, v)| raise(raise(key, u), v));
-        (step.finished().fold(key, |key, slot| key.with(slot, 0)), true)
+    fn take(key: K, (u, v): (Slot, Slot)) -> (K, bool) {
+        (key.with(u, key.get(u) + 1).with(v, key.get(v) + 1), false)
     }
 
-    fn pattern(&self, key: K) -> K {
-        key
+    #[inline(always)]
+    fn finish(&self, step: &Step, _: Choice, key: K, _: u8) -> (K, bool) {
+        (step.finished().fold(key, |key, slot| key.with(slot, 0)), true)
     }
 
     fn complete(&self, frontier: Slots, readout: Readout) -> Option<K> {

@@ -33,7 +33,7 @@ pub(super) fn walk_back<R: Rules>(
     random: &mut ChaCha8Rng,
 ) -> Result<(), Halt> {
     // The walks are grouped by their passive degrees, which the stage does not change.
-    let passive = |key| rules.pattern(key).and(before.passive);
+    let passive = |key| R::pattern(key).and(before.passive);
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for walk in walks {
         groups.entry(passive(walk.state)).or_default().push(walk);

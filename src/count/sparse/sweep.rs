@@ -129,7 +129,7 @@ impl<'a, R: Rules> Sweep<'a, R> {
         on_threads(self.options, threads, &|| {
             let mut dealt: Vec<_> = (0..shards).map(|_| Vec::new()).collect();
             let additions = self.work(&jobs, steps, filters, |key, count| {
-                let shard = shard_of(self.rules.pattern(key), passive, shards);
+                let shard = shard_of(R::pattern(key), passive, shards);
                 deal(&mut dealt[shard], key, count, self.meter)
             });
             if additions.is_err() {
@@ -174,7 +174,7 @@ impl<'a, R: Rules> Sweep<'a, R> {
 
     /// The count of a complete state, which is dropped unless the rules let it go on.
     pub fn read(&mut self, complete: R::Key) -> BigUint {
-        let shard = self.states.shard_of(self.rules.pattern(complete));
+        let shard = self.states.shard_of(R::pattern(complete));
         let shard = &mut self.states.shards[shard];
         let copies = shard.iter().flat_map(Layer::iter).filter(|&(key, _)| key == complete);
         let count = copies.map(|(_, count)| to_number(count)).sum();
