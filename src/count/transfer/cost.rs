@@ -119,16 +119,15 @@ impl Size {
     }
 
     /// The likely length of the generating function's longest coefficient.
-    pub fn coefficient_bits(complexity: f64) -> f64 {
-        2.2 * complexity
+    pub fn coefficient_bits(self, complexity: f64) -> f64 {
+        1.1 * self.step * complexity
     }
 
     pub fn proof_seconds(self, complexity: f64) -> f64 {
         let terms = complexity + self.dimension;
         let words = |bits: f64| 1.0 + bits / 64.0;
         let product = 30.0
-            + words(Self::coefficient_bits(complexity))
-                * words(terms * self.step * self.bits / 2.0);
+            + words(self.coefficient_bits(complexity)) * words(terms * self.step * self.bits / 2.0);
         self.sweep_seconds(terms * self.step, true) + terms * complexity * product * PRODUCT
     }
 
@@ -138,7 +137,7 @@ impl Size {
         let fit = |terms: f64| 3.0 * terms * complexity * PRODUCT;
         let sweep = |terms: f64| self.sweep_seconds(terms * self.step, false);
         let one_prime = sweep(3.0 * complexity) + fit(2.0 * complexity);
-        let primes = LANES as f64 + Self::coefficient_bits(complexity) / 63.0;
+        let primes = LANES as f64 + self.coefficient_bits(complexity) / 63.0;
         let each_prime = 2.0 * sweep(2.0 * complexity) / LANES as f64 + fit(complexity);
         self.build_seconds() + one_prime + if exact { primes * each_prime } else { 0.0 }
     }

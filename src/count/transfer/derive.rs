@@ -76,7 +76,7 @@ impl Matrix {
         options: &Options,
     ) -> Result<Rational> {
         let mut lift = Lift::new(complexity);
-        let bits = Size::coefficient_bits(complexity as f64);
+        let bits = size.coefficient_bits(complexity as f64);
         let wanted = options.thread_count().min((bits / (63 * LANES) as f64) as usize).max(1);
         // A sweep also holds its terms, and the fits made of them, which are as long as its counts.
         let reserve = |sweeps: usize| self.reserve::<Lanes>(8 * sweeps, sweeps, options);

@@ -34,7 +34,7 @@ pub(crate) fn within_reach(
         return Ok(());
     }
     let order =
-        if order < 1e6 { format!("{order:.0}") } else { format!("{:.0e}", order.min(1e300)) };
+        if order < 1e4 { format!("{order:.0}") } else { format!("{:.0e}", order.min(1e300)) };
     let modular = if options.modulus.is_none() { "--mod P or " } else { "" };
     Err(Error::Limit(format!(
         "the recurrence of {family} is out of reach: its order would be roughly {order} and take \

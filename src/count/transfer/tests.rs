@@ -100,9 +100,18 @@ fn questions() -> Vec<Question> {
 #[test]
 fn every_question_agrees_with_trying_all_paths() {
     let cylinder = Family { wrap: Wrap::Rows, ..Family::strip(3) };
-    for (family, last) in [(Family::strip(3), 7), (Family::strip(4), 4), (cylinder, 3)] {
+    let other = |rows, piece: &str| Family::strip(rows).with_piece(piece.parse().unwrap());
+    let others = [
+        (other(1, "wazir"), 3),
+        (other(2, "king"), 4),
+        (other(4, "wazir"), 4),
+        (other(2, "0,1+0,2"), 5),
+    ];
+    for (family, last) in
+        [(Family::strip(3), 7), (Family::strip(4), 4), (cylinder, 3)].into_iter().chain(others)
+    {
         let rows = family.rows.unwrap();
-        for question in questions() {
+        for question in questions().into_iter().filter(|q| rows > 1 || q.ends().count() == 0) {
             let naive =
                 |n| count_naive(&family.board(n).unwrap().graph().unwrap(), rows, &question).into();
             let expected: Vec<BigUint> = (1..=last).map(naive).collect();
@@ -154,4 +163,45 @@ fn limits_and_cancellation_are_honoured() {
     let switch = cancel.clone();
     let options = by(Method::Sparse).cancel(cancel).on_progress(move |_| switch.cancel());
     assert!(matches!(closed(3, 100, options), Err(Error::Cancelled)));
+}
+
+#[test]
+fn a_jump_agrees_with_the_sweep() {
+    let strips = [
+        (3, Question::closed()),
+        (3, Question::open()),
+        (4, Question::open()),
+        (4, Question::closed()),
+    ];
+    for (rows, question) in strips {
+        let swept = terms(&Family::strip(rows), 1..=1200, &question, &by(Method::Sparse)).unwrap();
+        // Near terms are expanded, a run of far ones is continued, and scattered ones jump apart.
+        let cases = [(1, 1..=30), (3, 390..=400), (100, 10..=12)];
+        for (step, range) in cases.into_iter().take(if rows == 3 { 3 } else { 2 }).skip(rows - 3) {
+            for modulus in [None, Some(1_000_000_007), Some(1 << 64)] {
+                let mut options = by(Method::Recurrence);
+                options.modulus = modulus.map(|modulus| Modulus::new(modulus).unwrap());
+                let expected: Vec<_> =
+                    range.clone().map(|n| options.reduce(swept[n * step - 1].clone())).collect();
+                let jumped =
+                    terms(&Family::strip(rows).step(step), range.clone(), &question, &options);
+                assert_eq!(jumped.unwrap(), expected, "{rows} {question} {step} {modulus:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_proof_and_the_check_reject_a_function_that_is_nearly_right() {
+    let options = Options::default();
+    let (strip, size) = narrow(&Family::strip(3).step(2), &Question::closed()).unwrap();
+    let matrix = Matrix::new(&strip, &options).unwrap();
+    let (mut function, evidence) = matrix.function(size, &options).unwrap();
+    assert_eq!(evidence, Evidence::Proved { terms: 23 + matrix.states, states: matrix.states });
+    let check = |function: &_| matrix.check(function, &mut Primes::default(), &options).unwrap();
+    assert!(matches!(check(&function), Some(Evidence::Checked { .. })));
+
+    function.denominator[21] += 1;
+    assert_eq!(matrix.prove(&function, &options).unwrap(), None);
+    assert_eq!(check(&function), None);
 }

@@ -3,7 +3,8 @@
 //! Nothing bounds the order here. So the table grows until the recurrence of its first part also
 //! predicts the rest, and the result is checked, never proved.
 
-use crate::count::question::{Kind, Place};
+use super::last_given_column;
+use crate::count::question::Kind;
 use crate::count::transfer::series::{Fit, Growth, Integers, Lift, Primes, Rational, Ring};
 use crate::count::transfer::{Derived, Evidence, expected_order, within_reach};
 use crate::count::{estimate_table, table};
@@ -76,12 +77,8 @@ pub(super) fn derive(
 /// The columns within which the terms may all be 0, or follow another rule than later on.
 fn irregular_columns(family: &Family, question: &Question) -> usize {
     let reach = family.piece.moves().iter().map(|step| step.1.unsigned_abs()).max().unwrap_or(0);
-    let column = |place| match place {
-        Place::Cell(cell) | Place::Square(cell) => cell.col,
-        Place::Vertex(_) => 0,
-    };
     let length = if let Kind::Cycles(Some(length)) = question.kind { length } else { 2 };
-    question.ends().map(column).max().unwrap_or(0).saturating_add(reach.saturating_mul(length))
+    last_given_column(question).saturating_add(reach.saturating_mul(length))
 }
 
 /// The function of the first terms and the number of others, if it predicts enough of them.

@@ -7,8 +7,10 @@ mod from_table;
 
 pub(crate) use crate::count::transfer::Evidence;
 
+use crate::count::question::Place;
 use crate::count::transfer::series::{Growth, Integers, Rational, Ring};
 use crate::count::transfer::{self, Derived};
+use crate::count::{estimate_table, table};
 use crate::primes::Modular;
 use crate::{Error, Family, Method, Options, Question, Report, Result};
 use num_bigint::BigInt;
@@ -16,6 +18,15 @@ use std::time::Instant;
 
 /// The columns that `--double-check` counts again by another method.
 const RECOUNTED: usize = 24;
+
+/// The last column, from 0, in which the question puts an end of the tour.
+fn last_given_column(question: &Question) -> usize {
+    let column = |place| match place {
+        Place::Cell(cell) | Place::Square(cell) => cell.col,
+        Place::Vertex(_) => 0,
+    };
+    question.ends().map(column).max().unwrap_or(0)
+}
 
 /// The minimal recurrence of a sequence, and its generating function.
 pub(crate) struct Recurrence {
@@ -52,9 +63,12 @@ impl Recurrence {
             })
         });
         let modulus = modulus.transpose()?;
-        question.check(&family.board(usize::MAX / family.step.max(1))?.into())?;
+        // A long board that holds the given ends stands for the whole strip.
+        let typical =
+            last_given_column(question).max(family.rows.unwrap_or(0)).saturating_add(2).max(100);
+        question.check(&family.clone().step(1).board(typical)?.into())?;
         let by_matrix = match options.method {
-            Method::Auto | Method::Sparse | Method::Recurrence => {
+            Method::Auto | Method::Recurrence => {
                 Some(transfer::derive(family, question, free_step, options))
             }
             _ => None,
@@ -85,22 +99,26 @@ impl Recurrence {
         Ok(found)
     }
 
-    /// Compares the first terms with those of the dense sweep, which shares no code with the matrix.
+    /// Compares the first terms with those of a general sweep, which shares no code with the matrix.
     fn recount(&mut self, options: &Options) -> Result<()> {
         let ours = self.terms(RECOUNTED.div_ceil(self.family.step));
         let mut options = options.clone().method(Method::Dense);
         options.double_check = false;
-        crate::count::table(&self.family, 1..=ours.len(), &self.question, &options, |n, count| {
+        if estimate_table(&self.family, 1..=ours.len(), &self.question, &options).is_err() {
+            options.method = Method::Sparse;
+        }
+        let method = options.method;
+        table(&self.family, 1..=ours.len(), &self.question, &options, |n, count| {
             let (ours, count) = (&ours[n - 1], BigInt::from(count));
             (*ours == count).then_some(()).ok_or_else(|| {
                 Error::CheckFailed(format!(
-                    "term {n} is {ours} by the recurrence, but {count} by the dense sweep"
+                    "term {n} is {ours} by the recurrence, but {count} by the {method} sweep"
                 ))
             })
         })?;
         self.report
             .checks
-            .push(format!("the dense sweep gives the same first {} terms", ours.len()));
+            .push(format!("the {method} sweep gives the same first {} terms", ours.len()));
         Ok(())
     }
 
