@@ -108,19 +108,19 @@ impl Size {
     }
 
     pub fn sweep_seconds(self, columns: f64, exact: bool) -> f64 {
-        let misses = if self.is_small() { 1.0 } else { 2.0 };
+        let misses = if self.is_small() { 1.0 } else { 3.0 };
         let planes = if exact { 1.5 * self.planes(columns / 2.0) } else { 1.0 };
         columns * planes * (2e-8 + self.additions * ADDITION * misses)
     }
 
     pub fn sweep_bytes(self, columns: f64, exact: bool) -> f64 {
         let words = if exact { 9.0 * LIMBS as f64 * self.planes(columns) } else { 8.0 };
-        (65.0 * self.met).max(20.0 * self.additions + words * self.states)
+        (75.0 * self.met).max(20.0 * self.additions + words * self.states)
     }
 
     /// The likely length of the generating function's longest coefficient.
     pub fn coefficient_bits(self, complexity: f64) -> f64 {
-        1.1 * self.step * complexity
+        0.7 * self.step * complexity
     }
 
     pub fn proof_seconds(self, complexity: f64) -> f64 {

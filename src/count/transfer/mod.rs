@@ -96,10 +96,8 @@ pub(crate) fn estimate(
     let columns = family.board(*terms.end())?.cols() as f64;
     let exact = options.modulus.is_none();
     let has_room = size.sweep_bytes(0.0, false) as u64 <= options.memory_budget();
-    if size.is_small()
-        && has_room
-        && size.sweep_seconds(columns, exact) > 100.0 * size.build_seconds()
-    {
+    let is_long = size.sweep_seconds(columns, exact) > 100.0 * size.build_seconds();
+    if size.is_small() && has_room && (is_long || options.method == Method::Recurrence) {
         size = measure(&strip, size, options)?;
     }
     if exact {
