@@ -17,7 +17,7 @@
 //! [`estimate_table`] say what either would cost. A count that cannot fit in the memory allowed is
 //! an [`Error`], and nothing here prints.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 mod board;

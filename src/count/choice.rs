@@ -15,7 +15,17 @@ const LISTING_SECONDS: f64 = 1e-5;
 pub(super) fn choose(task: &Task, options: &Options, shunned: Option<Method>) -> Result<Choice> {
     options.proceed()?;
     let auto = options.method == Method::Auto;
-    let allowed = |method| (auto || method == options.method) && Some(method) != shunned;
+    let dense_only = options.venue.needs_dense();
+    if dense_only && !auto && options.method != Method::Dense {
+        let method = options.method;
+        return Err(Error::Unsupported(format!(
+            "--checkpoint and --mpi need the dense method; drop --method {method}"
+        )));
+    }
+    let allowed = |method| {
+        let serves = !dense_only || matches!(method, Method::Auto | Method::Dense);
+        (auto || method == options.method) && Some(method) != shunned && serves
+    };
     if allowed(Method::Auto)
         && task.is_single()
         && let Some(why) = argument::rules_out(task.subject, task.question)
@@ -39,7 +49,10 @@ pub(super) fn choose(task: &Task, options: &Options, shunned: Option<Method>) ->
         }
         let cost = match task.lowered(options).map(|low| estimate(&low.problem, options)) {
             // That one method does not apply is no news to a user who named none.
-            Ok(Err(_)) if auto => continue,
+            Ok(Err(Error::Unsupported(_))) if dense_only => {
+                return Err(Error::Unsupported("--checkpoint and --mpi serve only tours and undirected covers; count without them".into()));
+            }
+            Ok(Err(_)) if auto && !dense_only => continue,
             cost => cost.flatten(),
         };
         let fits = cost.as_ref().is_ok_and(|cost| cost.fits);

@@ -49,7 +49,7 @@ impl Opinion {
         let mut how = format!("by the {method} method in another order");
         options.other_order = true;
         if options.modulus.is_none() {
-            let prime = fresh_prime();
+            let prime = fresh_prime(&options);
             how += &format!(" modulo the prime {prime}");
             options = options.modulus(Modulus::new(prime.into())?);
         }
@@ -93,10 +93,11 @@ impl Opinion {
     }
 }
 
-/// A random prime of 40 bits: too short to be one of a sweep's own moduli.
-fn fresh_prime() -> u64 {
-    let random = RandomState::new().hash_one(());
-    primes_below(1 << 39 | random >> 25).next().expect("there are primes below 2^39")
+/// A random prime that fits a sweep's narrowest words, and lies well below its own moduli.
+fn fresh_prime(options: &Options) -> u64 {
+    // Every rank, and a run that resumes, has to pick the same.
+    let random = if options.venue.needs_dense() { 0 } else { RandomState::new().hash_one(()) };
+    primes_below(1 << 30 | random >> 35).next().expect("there are primes below 2^30")
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use super::{backtrack, bitmask, dense, sparse, transfer};
 use crate::format::units::duration;
 use crate::{Error, Estimate, Method, Options, Report, Result, Subject};
 use num_bigint::BigUint;
+use std::borrow::Cow;
 
 /// A search fits in any memory, so `auto` limits its time.
 const LONGEST_SEARCH: f64 = 3600.0;
@@ -80,7 +81,10 @@ impl Choice {
                 what: what(),
                 needed: memory_bytes,
                 available: options.memory_budget(),
-                advice: "ask for a smaller count, or raise --memory if the machine has more".into(),
+                advice: match self.estimate.spilling_bytes.filter(|&bytes| bytes <= options.memory_budget()) {
+                    Some(_) => "keep the state on disk with --spill DIR, or raise --memory if the machine has more",
+                    None => "ask for a smaller count, or raise --memory if the machine has more",
+                }.into(),
             }),
             Verdict::TooSlow => Err(Error::Limit(format!(
                 "{} would take about {}, which is beyond the limit; ask for a smaller count{}",
@@ -104,7 +108,16 @@ impl Choice {
             }
             Engine::Problem(run) => {
                 let (lowered, first) = (task.lowered(options)?, *task.terms().start());
-                run(&lowered.problem, options, &mut |place, sets| {
+                let mut options = Cow::Borrowed(options);
+                if options.venue.checkpoint.is_some() {
+                    let modulo = options
+                        .modulus
+                        .map(|modulus| format!(", modulo {}", modulus.get()))
+                        .unwrap_or_default();
+                    options.to_mut().venue.question =
+                        format!("{} on {}{modulo}", task.question, task.subject);
+                }
+                run(&lowered.problem, &options, &mut |place, sets| {
                     each(first + place, options.reduce(sets * lowered.directions))
                 })?
             }

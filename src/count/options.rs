@@ -1,10 +1,13 @@
 //! How to count: the method, the limits, progress and cancellation.
 
+use super::dense::Venue;
 use crate::{Error, Result};
 use num_bigint::BigUint;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
 
 /// A way of counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -141,6 +144,9 @@ pub struct Options {
     pub(crate) double_check: bool,
     /// Asks a sweep for another order than its usual one, to get a second opinion.
     pub(crate) other_order: bool,
+    /// Asks the dense sweep to count covers in place of tours, as a bound on them.
+    pub(crate) covers_for_tours: bool,
+    pub(crate) venue: Venue,
     pub(crate) cancel: Cancel,
     threads: Option<usize>,
     memory: Option<u64>,
@@ -192,6 +198,29 @@ impl Options {
     #[must_use]
     pub fn double_check(self) -> Self {
         Self { double_check: true, ..self }
+    }
+
+    /// Saves progress in this folder, and goes on from what it holds. It implies the dense method.
+    ///
+    /// A cancelled count saves before it returns. The folder stays locked until these options and
+    /// their clones are dropped.
+    #[must_use]
+    pub fn checkpoint(self, folder: impl Into<PathBuf>) -> Self {
+        Self { venue: self.venue.with_checkpoint(Some(folder.into())), ..self }
+    }
+
+    /// Saves often enough that a crash loses at most this much work; the default is five minutes.
+    #[must_use]
+    pub fn checkpoint_every(mut self, interval: Duration) -> Self {
+        self.venue.checkpoint_every = Some(interval);
+        self
+    }
+
+    /// Lets the dense method keep in this folder what does not fit in memory.
+    #[must_use]
+    pub fn spill(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.venue.spill = Some(folder.into());
+        self
     }
 
     /// Calls `report` as the count advances.

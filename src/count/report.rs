@@ -17,6 +17,10 @@ pub struct Estimate {
     pub memory_bytes: u64,
     /// The peak use of disk.
     pub disk_bytes: u64,
+    /// On a cluster, the most bytes that the ranks exchange for one column of one pass.
+    pub(crate) traffic_bytes: u64,
+    /// The memory that would do with a disk to spill to, if that is less.
+    pub(crate) spilling_bytes: Option<u64>,
     /// A rough time.
     pub seconds: f64,
     /// Whether it fits in the memory allowed.
@@ -32,6 +36,8 @@ impl Estimate {
             states: sum.states.max(part.states),
             memory_bytes: sum.memory_bytes.max(part.memory_bytes),
             disk_bytes: sum.disk_bytes.max(part.disk_bytes),
+            traffic_bytes: sum.traffic_bytes.max(part.traffic_bytes),
+            spilling_bytes: sum.spilling_bytes.max(part.spilling_bytes),
             seconds: sum.seconds + part.seconds,
             fits: sum.fits && part.fits,
         })

@@ -1,0 +1,64 @@
+//! The dense sweep's operations on one block, beside a plain sum of two such blocks.
+//!
+//! The kernel is private to the library, so its sources are compiled here once more.
+
+// Only a part of each module is timed, and its tests are left out.
+#![allow(dead_code, unused_imports)]
+
+#[path = "../src/count/dense/kernel.rs"]
+mod kernel;
+#[path = "../src/count/dense/matching.rs"]
+mod matching;
+#[path = "../src/count/dense/operation.rs"]
+mod operation;
+#[path = "../src/count/dense/ring.rs"]
+mod ring;
+#[path = "../src/count/dense/tiles.rs"]
+mod tiles;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use matching::size;
+use operation::{Operation, Term};
+use pulp::Arch;
+use ring::{Adder, Modulo31, Modulo63, Plain64, Word};
+
+/// Times each operation into a block of 4 pairs, which fits the nearest cache, and of 6.
+fn operations<A: Adder, const L: usize>(
+    criterion: &mut Criterion,
+    name: &str,
+    arch: Arch,
+    adder: A,
+) {
+    for pairs in [4, 6] {
+        let mut group = criterion.benchmark_group(format!("{name}, {pairs} pairs"));
+        let mut scratch = vec![[A::Word::truncate(1); L]; size(pairs) + size(pairs + 1)];
+        let mut tiler = tiles::Tiler::default();
+        for (label, operation, additions) in [
+            ("plain sum", Operation::Copy, size(pairs)),
+            ("move", Operation::Move(0, 5), size(pairs)),
+            ("insert", Operation::Insert(2, 5), size(pairs - 1)),
+            ("join", Operation::Join(0, 5), 2 * pairs * size(pairs)),
+        ] {
+            group.throughput(Throughput::Elements((L * additions) as u64));
+            group.bench_function(label, |bencher| {
+                bencher.iter(|| {
+                    let mut run =
+                        |pieces: &[tiles::Piece]| kernel::run(arch, adder, &mut scratch, pieces);
+                    tiler.terms.push(Term { operation, source: size(pairs) });
+                    tiler.add(pairs, 0, false, &mut run);
+                    tiler.flush(&mut run);
+                });
+            });
+        }
+    }
+}
+
+fn kernels(criterion: &mut Criterion) {
+    operations::<_, 4>(criterion, "limbs", Arch::new(), Plain64);
+    operations::<_, 4>(criterion, "limbs, portable", Arch::Scalar, Plain64);
+    operations::<_, 4>(criterion, "63-bit residues", Arch::new(), Modulo63((1 << 63) - 25));
+    operations::<_, 8>(criterion, "31-bit residues", Arch::new(), Modulo31((1 << 31) - 1));
+}
+
+criterion_group!(benches, kernels);
+criterion_main!(benches);

@@ -1,0 +1,276 @@
+//! Where the counts live: one long array, cut into blocks that are reused by size.
+//!
+//! With several limbs there is one array, a *plane*, for each, and a block is the same range in
+//! all of them. So a limb is added without moving anything.
+
+use super::matching::{MOST_PAIRS, size};
+use super::meter::Meter;
+use super::pattern::Pattern;
+use super::ring::Word;
+use crate::Result;
+use hashbrown::HashMap;
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
+use std::sync::{Arc, Mutex};
+
+/// A thread takes blocks from the pool in lots of about this many counts.
+pub(super) const LOT: usize = 2048;
+
+/// The sole right to a range of the [`Pool`] that handed it out.
+#[derive(Debug)]
+pub(super) struct Block(u64);
+
+impl Block {
+    #[inline]
+    pub fn pairs(&self) -> usize {
+        (self.0 & 15) as usize
+    }
+
+    #[inline]
+    fn start(&self) -> usize {
+        (self.0 >> 4) as usize
+    }
+}
+
+/// A block and its key.
+pub(super) type Entry = (Pattern, Block);
+
+/// Blocks, grouped by the passive part of their keys. Each thread adds its own list to a job.
+#[derive(Default)]
+pub(super) struct Jobs(pub HashMap<Pattern, Vec<Vec<Entry>>>);
+
+impl Jobs {
+    pub fn insert(&mut self, passive: Pattern, entry: Entry) {
+        self.0.entry(entry.0 & passive).or_insert_with(|| vec![Vec::new()])[0].push(entry);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        if self.0.is_empty() {
+            *self = other;
+        } else {
+            other
+                .0
+                .into_iter()
+                .for_each(|(job, lists)| self.0.entry(job).or_default().extend(lists));
+        }
+    }
+
+    pub fn find(&self, passive: Pattern, key: Pattern) -> Option<&Block> {
+        self.0
+            .get(&(key & passive))?
+            .iter()
+            .flatten()
+            .find(|entry| entry.0 == key)
+            .map(|entry| &entry.1)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.0.values().flatten().flatten()
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = Entry> {
+        self.0.into_values().flatten().flatten()
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.0.values().flatten().map(Vec::len).sum()
+    }
+}
+
+/// Blocks that hold nothing, by their pairs.
+#[derive(Default)]
+pub(super) struct Spares([Vec<Block>; MOST_PAIRS + 1]);
+
+impl Spares {
+    #[inline]
+    pub fn push(&mut self, block: Block) {
+        self.0[block.pairs()].push(block);
+    }
+}
+
+/// Zeroed memory that costs nothing until it is touched, in huge pages if there is enough of it.
+pub(super) fn reserve(bytes: usize, meter: &Meter) -> Result<MmapMut> {
+    let map = MmapOptions::new().len(bytes.max(1)).no_reserve_swap().map_anon();
+    let map = map.map_err(|_| meter.exhausted(bytes))?;
+    #[cfg(target_os = "linux")]
+    if bytes >= 16 << 20 {
+        // Only advice: without huge pages the sweep is slower, and just as right.
+        let _ = map.advise(memmap2::Advice::HugePage);
+    }
+    Ok(map)
+}
+
+pub(super) struct Pool {
+    planes: Vec<MmapRaw>,
+    word_bytes: usize,
+    /// The words in a plane.
+    capacity: usize,
+    shared: Mutex<Stock>,
+    pub meter: Arc<Meter>,
+}
+
+#[derive(Default)]
+struct Stock {
+    /// The words of a plane that have been cut into blocks.
+    top: usize,
+    /// The words of a plane that the meter knows of: the highest that `top` has been.
+    claimed: usize,
+    spares: Spares,
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        let claimed = self.shared.get_mut().map_or(0, |stock| stock.claimed);
+        self.meter.release(claimed * self.word_bytes * self.planes.len());
+    }
+}
+
+impl Pool {
+    pub fn new(word_bytes: usize, capacity: usize, meter: Arc<Meter>) -> Result<Self> {
+        let mut pool =
+            Self { planes: Vec::new(), word_bytes, capacity, shared: Mutex::default(), meter };
+        pool.add_plane()?;
+        Ok(pool)
+    }
+
+    /// Gives every block one more limb, of zeros.
+    pub fn add_plane(&mut self) -> Result<()> {
+        self.meter
+            .claim(self.shared.get_mut().expect("no thread panicked").claimed * self.word_bytes)?;
+        self.planes.push(reserve(self.capacity * self.word_bytes, &self.meter)?.into());
+        Ok(())
+    }
+
+    pub fn planes(&self) -> usize {
+        self.planes.len()
+    }
+
+    pub fn word_bytes(&self) -> usize {
+        self.word_bytes
+    }
+
+    /// A block with arbitrary contents, from a thread's own spares if it has one.
+    #[inline]
+    pub fn take(&self, pairs: usize, own: &mut Spares) -> Result<Block> {
+        if own.0[pairs].is_empty() {
+            self.restock(pairs, &mut own.0[pairs])?;
+        }
+        Ok(own.0[pairs].pop().expect("it was restocked"))
+    }
+
+    fn restock(&self, pairs: usize, own: &mut Vec<Block>) -> Result<()> {
+        let Stock { top, claimed, spares } = &mut *self.shared.lock().expect("no thread panicked");
+        let lot = (LOT / size(pairs)).clamp(1, 64);
+        let spares = &mut spares.0[pairs];
+        own.extend(spares.drain(spares.len().saturating_sub(lot)..));
+        if own.is_empty() {
+            let words = lot * size(pairs);
+            let bytes = (*top + words)
+                .saturating_sub(*claimed)
+                .saturating_mul(self.word_bytes * self.planes());
+            if words > self.capacity - *top {
+                return Err(self.meter.exhausted(bytes));
+            }
+            self.meter.claim(bytes)?;
+            own.extend(
+                (0..lot).rev().map(|i| Block(((*top + i * size(pairs)) << 4 | pairs) as u64)),
+            );
+            *top += words;
+            *claimed = (*claimed).max(*top);
+        }
+        Ok(())
+    }
+
+    /// Takes back all of a thread's spares.
+    pub fn give_back(&self, own: &mut Spares) {
+        let spares = &mut self.shared.lock().expect("no thread panicked").spares;
+        spares.0.iter_mut().zip(&mut own.0).for_each(|(shared, own)| shared.append(own));
+    }
+
+    /// If every block has come back, forgets how the planes were cut.
+    pub fn rewind(&self) {
+        let stock = &mut *self.shared.lock().expect("no thread panicked");
+        if stock
+            .spares
+            .0
+            .iter()
+            .enumerate()
+            .map(|(pairs, blocks)| blocks.len() * size(pairs))
+            .sum::<usize>()
+            == stock.top
+        {
+            (stock.top, stock.spares) = Default::default();
+        }
+    }
+
+    /// The words of a plane that have been touched.
+    pub fn touched(&self) -> usize {
+        self.shared.lock().expect("no thread panicked").claimed
+    }
+
+    /// Moves `jobs`, which must hold every block in use, to new planes and frees the old ones.
+    pub fn compact(&mut self, jobs: &mut Jobs) -> Result<()> {
+        let (mut fresh, mut spares) =
+            (Self::new(self.word_bytes, self.capacity, self.meter.clone())?, Spares::default());
+        (1..self.planes()).try_for_each(|_| fresh.add_plane())?;
+        let mut copies = Vec::new();
+        for (_, block) in jobs.entries() {
+            let mut copy = fresh.take(block.pairs(), &mut spares)?;
+            (0..self.planes()).for_each(|plane| {
+                fresh.write::<u8>(&mut copy, plane).copy_from_slice(self.read(block, plane))
+            });
+            copies.push(copy);
+        }
+        jobs.0
+            .values_mut()
+            .flatten()
+            .flatten()
+            .zip(copies)
+            .for_each(|((_, block), copy)| *block = copy);
+        fresh.give_back(&mut spares);
+        *self = fresh;
+        Ok(())
+    }
+
+    #[inline]
+    fn range<W>(&self, block: &Block, plane: usize) -> *mut [W] {
+        let (start, words) = (block.start(), size(block.pairs()));
+        assert!(start + words <= self.capacity && size_of::<W>() <= self.word_bytes);
+        let first = self.planes[plane].as_mut_ptr().wrapping_add(start * self.word_bytes);
+        std::ptr::slice_from_raw_parts_mut(first.cast(), words * (self.word_bytes / size_of::<W>()))
+    }
+
+    /// One limb of each count in a block: as words, or as bytes.
+    #[inline]
+    pub fn read<'a, W: Word>(&'a self, block: &'a Block, plane: usize) -> &'a [W] {
+        // SAFETY: the range is mapped and aligned, and any bits are a word. Blocks never overlap
+        // and cannot be copied, so borrowing the block borrows its range. This lets the threads
+        // share one array with no lock on the counts.
+        unsafe { &*self.range(block, plane) }
+    }
+
+    #[inline]
+    pub fn write<'a, W: Word>(&'a self, block: &'a mut Block, plane: usize) -> &'a mut [W] {
+        // SAFETY: as for `read`, and the block is borrowed exclusively.
+        unsafe { &mut *self.range(block, plane) }
+    }
+
+    /// One limb of one count.
+    pub fn word(&self, block: &Block, plane: usize, rank: usize) -> u64 {
+        match self.word_bytes {
+            4 => self.read::<u32>(block, plane)[rank].into(),
+            _ => self.read::<u64>(block, plane)[rank],
+        }
+    }
+
+    /// The sum of all the words of a block.
+    pub fn sum(&self, block: &Block) -> u64 {
+        fn total<W: Word>(words: &[W]) -> u64 {
+            words.iter().fold(0, |sum, &word| sum.wrapping_add(word.into()))
+        }
+        let plane = |plane| match self.word_bytes {
+            4 => total::<u32>(self.read(block, plane)),
+            _ => total::<u64>(self.read(block, plane)),
+        };
+        (0..self.planes()).map(plane).fold(0, u64::wrapping_add)
+    }
+}

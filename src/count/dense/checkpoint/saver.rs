@@ -1,0 +1,216 @@
+//! When a pass is saved, and which snapshot it may go on from.
+//!
+//! A pass keeps its latest snapshot. It also keeps its *trunk*, the last state that knows nothing
+//! of the far edge, from which a longer board can go on.
+
+use super::Folder;
+use super::ledger::Snapshot;
+use crate::count::dense::blocks::Jobs;
+use crate::count::dense::course::Course;
+use crate::count::dense::facts::{self, Digest, Facts, Pass};
+use crate::count::dense::ring::Ring;
+use crate::count::dense::sieve::Sieve;
+use crate::count::dense::store::disk::check_space;
+use crate::count::dense::store::record::{BUFFER_BYTES, Decoder};
+use crate::count::dense::sweep::{Position, Sweep};
+use crate::{Options, Result};
+use std::fs::File;
+use std::io::{self, Read};
+use std::time::{Duration, Instant};
+
+const USUAL_INTERVAL: Duration = Duration::from_secs(300);
+/// A snapshot is read, and handed to the store, this many buffers at a time.
+const BUFFERS_AT_ONCE: usize = 32;
+
+pub(in crate::count::dense) struct Saver<'a> {
+    course: &'a Course<'a>,
+    options: &'a Options,
+    pass: Pass,
+    /// Whether to keep the trunk. With many passes that would take too much disk.
+    extensible: bool,
+    /// The boundary of the trunk.
+    trunk: usize,
+    /// The names of the first column, and of the whole problem with its readouts.
+    strip: Digest,
+    serves: Digest,
+    saved: Instant,
+    stage_began: Instant,
+}
+
+impl<'a> Saver<'a> {
+    pub fn new(course: &'a Course, pass: Pass, extensible: bool, options: &'a Options) -> Self {
+        let schedule = &course.schedule;
+        let trunk =
+            (0..course.stages()).find(|&stage| Sieve::applies(schedule, stage)).unwrap_or(0);
+        let prefixes = facts::prefixes(course);
+        let mut serves = xxhash_rust::xxh3::Xxh3::new();
+        serves.update(&prefixes[prefixes.len() - 1].1.to_le_bytes());
+        schedule
+            .layout
+            .problem
+            .readouts
+            .iter()
+            .for_each(|&cells| serves.update(&(cells as u64).to_le_bytes()));
+        let now = Instant::now();
+        Self {
+            course,
+            options,
+            pass,
+            extensible,
+            trunk,
+            strip: prefixes[0].1,
+            serves: serves.digest128(),
+            saved: now,
+            stage_began: now,
+        }
+    }
+
+    /// The name of the state at a boundary after the first.
+    fn state(&self, boundary: usize) -> Digest {
+        let schedule = &self.course.schedule;
+        let mut finished = schedule.order[..schedule.stages[boundary - 1].cells.end].to_vec();
+        finished.sort_unstable();
+        let mut hasher = facts::hasher(self.course);
+        finished
+            .iter()
+            .for_each(|&cell| facts::hash_cell(&mut hasher, schedule, cell as usize, |_| true));
+        let cells = schedule
+            .frontier_after(boundary - 1)
+            .iter()
+            .filter(|&&cell| (cell as usize) < schedule.order.len());
+        // Which of two mirror images is held depends on the passive cells of the next stage.
+        let held = if schedule.mirrored { schedule.passive(boundary).0 } else { u64::MAX };
+        cells
+            .map(|&cell| cell.into())
+            .chain([held])
+            .for_each(|word: u64| hasher.update(&word.to_le_bytes()));
+        hasher.digest128()
+    }
+
+    /// Restores the furthest snapshot of this pass that has finished fewer than `owed` cells, and
+    /// says whether there was one.
+    pub fn resume(
+        &mut self,
+        folder: &Folder,
+        sweep: &mut Sweep,
+        owed: usize,
+        state_bytes: f64,
+    ) -> Result<bool> {
+        let usable = |snapshot: &'_ Snapshot| {
+            let stages = &self.course.schedule.stages;
+            let boundary = 1 + stages
+                .binary_search_by_key(&snapshot.cells, |stage| stage.cells.end as u64)
+                .ok()?;
+            let ring = match (snapshot.ring, sweep.ring) {
+                (Ring::Limbs { bits }, Ring::Limbs { bits: most }) => bits <= most,
+                (stored, wanted) => stored == wanted,
+            };
+            let serves = snapshot.serves.is_none_or(|serves| serves == self.serves);
+            (ring
+                && serves
+                && snapshot.cells < owed as u64
+                && snapshot.state == self.state(boundary))
+            .then_some(boundary)
+        };
+        let snapshots = folder.ledger.snapshots.iter();
+        let held: u64 =
+            snapshots.clone().flat_map(|snapshot| &snapshot.parts).map(|part| part.bytes).sum();
+        // A snapshot is replaced only once the next is whole.
+        check_space(
+            &folder.path,
+            "--checkpoint",
+            ((2.0 * state_bytes) as u64).saturating_sub(held),
+        )?;
+        let best = snapshots
+            .filter_map(|snapshot| usable(snapshot).zip(Some(snapshot)))
+            .max_by_key(|found| found.0);
+        let Some((boundary, snapshot)) = best else { return Ok(false) };
+
+        sweep.ring = snapshot.ring;
+        sweep.position = Position { boundary, checksum: snapshot.checksum, carry: snapshot.carry };
+        (1..snapshot.planes).try_for_each(|_| sweep.pool.add_plane())?;
+        sweep.store.open(boundary, &sweep.pool)?;
+        let mut stream: Box<dyn Read> = Box::new(io::empty());
+        for part in folder.own_parts(snapshot) {
+            stream = Box::new(stream.chain(
+                File::open(folder.path.join(snapshot.file(part))).map_err(folder.failed("read"))?,
+            ));
+        }
+        let mut decoder = Decoder::new(self.course, boundary, sweep.pool.planes(), &sweep.pool);
+        let (mut buffer, mut more) = (Vec::new(), true);
+        while self.options.venue.team().any(more) {
+            let mut jobs = Jobs::default();
+            for _ in 0..BUFFERS_AT_ONCE {
+                buffer.clear();
+                more = stream
+                    .by_ref()
+                    .take(BUFFER_BYTES as u64)
+                    .read_to_end(&mut buffer)
+                    .map_err(folder.failed("read"))?
+                    > 0;
+                decoder.feed(&buffer, &mut jobs)?;
+            }
+            sweep.store.put(jobs, &sweep.pool)?;
+        }
+        (self.saved, self.stage_began) = (Instant::now(), Instant::now());
+        Ok(true)
+    }
+
+    /// Saves the pass if it is over, is about to `stop`, or would otherwise lose too much.
+    pub fn after_stage(
+        &mut self,
+        folder: &mut Folder,
+        sweep: &mut Sweep,
+        facts: &Facts,
+        stop: bool,
+    ) -> Result<()> {
+        let Position { boundary, checksum, carry } = sweep.position;
+        let interval = self.options.venue.checkpoint_every.unwrap_or(USUAL_INTERVAL);
+        let due = self
+            .options
+            .venue
+            .team()
+            .any(self.saved.elapsed() + self.stage_began.elapsed() >= interval);
+        let over = boundary == self.course.stages();
+        if due || stop || over || self.extensible && boundary == self.trunk {
+            let mut ledger = folder.ledger.clone();
+            ledger.facts.0.extend(facts.0.clone());
+            let serves = (!self.extensible || boundary > self.trunk).then_some(self.serves);
+            let cells = self.course.schedule.stages[boundary - 1].cells.end as u64;
+            ledger.snapshots.retain(|old| {
+                let ours = old.strip == self.strip && old.pass() == self.pass;
+                let passed = serves.is_none() && !over && old.cells <= cells;
+                !(ours && (old.serves == Some(self.serves) || passed))
+            });
+            if !over {
+                let number = folder
+                    .ledger
+                    .snapshots
+                    .iter()
+                    .map(|snapshot| snapshot.number + 1)
+                    .max()
+                    .unwrap_or(0);
+                let (strip, state, ring, planes) =
+                    (self.strip, self.state(boundary), sweep.ring, sweep.pool.planes() as u64);
+                let mut snapshot = Snapshot {
+                    number,
+                    strip,
+                    state,
+                    cells,
+                    serves,
+                    ring,
+                    planes,
+                    carry,
+                    checksum,
+                    parts: Vec::new(),
+                };
+                folder.write_parts(&mut snapshot, |out| sweep.store.export(&sweep.pool, out))?;
+                ledger.snapshots.push(snapshot);
+            }
+            folder.commit(ledger)?;
+            self.saved = Instant::now();
+        }
+        self.stage_began = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,256 @@
+//! Everything about a sweep that does not depend on the numbers: its schedule, its plans, where it
+//! is pruned, and how large its state will be.
+
+use super::frontier::{ByPairs, Census, counts};
+use super::mirror;
+use super::plan::{Ends, Plan};
+use super::ring::Ring;
+use super::schedule::{Schedule, Shape};
+use super::sieve::{self, Sieve};
+use super::tuning::Tuning;
+use super::walk::Layout;
+use crate::count::problem::{Problem, Structure};
+use crate::{Error, Options, Result};
+use hashbrown::HashMap;
+use rand::SeedableRng;
+use rayon::prelude::*;
+use std::sync::OnceLock;
+
+/// What [`Course::limbs`] gives on the boards that fill a memory.
+const USUAL_LIMB_BITS: f32 = 48.0;
+
+/// The plans of one shape, made when they are first needed.
+struct Plans {
+    /// The least weight of the passive cells.
+    lightest: i32,
+    /// By weight, then by [`Ends`].
+    plans: Vec<[OnceLock<Plan>; 3]>,
+}
+
+pub(super) struct Course<'a> {
+    pub schedule: Schedule<'a>,
+    /// Whether blocks hold a count for each matching. Covers need only one for each pattern.
+    pub matchings: bool,
+    pub tuning: Tuning,
+    pub mirror_tables: mirror::Tables,
+    /// The counts in the largest job.
+    pub largest_job: f64,
+    /// A shorter readout is 0, as it has no cells or leaves out a forced edge.
+    pub least_readout: usize,
+    /// About how many bits the largest count has after each stage.
+    pub bits: Vec<f32>,
+    /// The blocks that each shape's frontier after admits.
+    admitted: Vec<ByPairs>,
+    /// The stages near either edge: their sieves, and the share of each size of block that is left.
+    edges: HashMap<usize, (Sieve, ByPairs)>,
+    no_sieve: Sieve,
+    plans: Vec<Plans>,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(problem: &'a Problem, tuning: Tuning, options: &Options) -> Result<Self> {
+        let matchings =
+            match problem.structure {
+                Structure::Tour | Structure::OddTour => !options.covers_for_tours,
+                Structure::Covers => false,
+                _ => return Err(Error::Unsupported(
+                    "the dense method counts only tours and undirected covers; try --method sparse"
+                        .into(),
+                )),
+            };
+        let schedule = Schedule::new(problem, &tuning)?;
+        let admitted: Vec<ByPairs> =
+            schedule.shapes.iter().map(|shape| Census::new(&shape.after).blocks(0, 0)).collect();
+        let size = |stage: usize| counts(&admitted[schedule.stages[stage].shape], matchings);
+        let prunes = |stage: usize| tuning.prune && Sieve::applies(&schedule, stage);
+        let near_edge = |&stage: &usize| {
+            size(stage) >= tuning.worthwhile
+                && (prunes(stage) || sieve::near_start(&schedule, stage))
+        };
+        let survey = |stage: usize| {
+            let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(stage as u64);
+            let samples = (size(stage).sqrt() / 20.0).clamp(100.0, 1500.0) as usize;
+            let census = Census::new(&schedule.shape(stage).after);
+            let sieve = match prunes(stage) {
+                true => Sieve::new(&schedule, stage, &census.draw(samples, matchings, &mut random)),
+                false => Sieve::default(),
+            };
+            let (mut drawn, mut left) = (ByPairs::default(), ByPairs::default());
+            let mut fresh = census.draw(samples, matchings, &mut random);
+            fresh.iter().for_each(|pattern| drawn[pattern.ends() / 2] += 1.0);
+            fresh.retain(|&pattern| sieve.keeps(pattern));
+            sieve::retain_reachable(&schedule, stage, &mut fresh);
+            fresh.iter().for_each(|pattern| left[pattern.ends() / 2] += 1.0);
+            // A size that was seldom drawn takes after the rest.
+            let overall = (fresh.len() as f64 + 0.1) / (samples as f64 + 0.1);
+            (
+                stage,
+                (
+                    sieve,
+                    std::array::from_fn(|pairs| (left[pairs] + overall) / (drawn[pairs] + 1.0)),
+                ),
+            )
+        };
+        let surveyed: Vec<usize> = (0..schedule.stages.len()).filter(near_edge).collect();
+        let edges: Vec<_> = match surveyed.iter().any(|&stage| size(stage) > 1e7) {
+            true => options
+                .pool()?
+                .install(|| surveyed.par_iter().map(|&stage| survey(stage)).collect()),
+            false => surveyed.into_iter().map(survey).collect(),
+        };
+        let plans = schedule.shapes.iter().map(Plans::new).collect();
+        let (edges, no_sieve, mirror_tables) =
+            (edges.into_iter().collect(), Sieve::default(), Default::default());
+        let largest_job =
+            schedule.shapes.iter().map(|shape| shape.largest_job(matchings)).fold(1.0, f64::max);
+        let forced = problem.edges.iter().filter(|edge| edge.forced);
+        let least_readout = 1 + forced
+            .map(|edge| if edge.v < problem.cells { edge.v } else { edge.u })
+            .max()
+            .unwrap_or(0);
+        let bits = likely_bits(&schedule, matchings);
+        Ok(Self {
+            schedule,
+            matchings,
+            tuning,
+            largest_job,
+            least_readout,
+            bits,
+            mirror_tables,
+            admitted,
+            edges,
+            no_sieve,
+            plans,
+        })
+    }
+
+    pub fn stages(&self) -> usize {
+        self.schedule.stages.len()
+    }
+
+    pub fn columns(&self) -> usize {
+        self.schedule.stages.last().map_or(0, |stage| stage.columns)
+    }
+
+    /// About how many limbs a stage works on.
+    pub fn likely_planes(&self, stage: usize) -> usize {
+        let bits = stage.checked_sub(1).map_or(0.0, |before| self.bits[before]);
+        (bits / USUAL_LIMB_BITS).ceil().max(1.0) as usize
+    }
+
+    /// About how many bits the number of covers has, which bounds the count.
+    pub fn cover_bits(&self) -> f64 {
+        let layout = &self.schedule.layout;
+        (0..layout.problem.cells).map(|cell| entropy(layout, cell)).sum::<f64>()
+            + if layout.problem.apex { 10.0 } else { 0.0 }
+    }
+
+    /// The pairs of a block whose pattern has this many ends.
+    #[inline]
+    pub fn pairs(&self, ends: usize) -> usize {
+        if self.matchings { ends / 2 } else { 0 }
+    }
+
+    /// The blocks that the frontier after a stage admits: a bound on those that exist.
+    pub fn admitted(&self, stage: usize) -> &ByPairs {
+        &self.admitted[self.schedule.stages[stage].shape]
+    }
+
+    /// The blocks expected after a stage.
+    pub fn expected(&self, stage: usize) -> ByPairs {
+        // The mirror halves all but the jobs that are their own image, the largest above all.
+        let whole = || self.largest_job / counts(self.admitted(stage), self.matchings).max(1.0);
+        let kept = if self.schedule.mirrored { (0.5 + 0.6 * whole()).min(0.6) } else { 1.0 };
+        let left = |pairs: usize| self.edges.get(&stage).map_or(1.0, |(_, left)| left[pairs]);
+        std::array::from_fn(|pairs| self.admitted(stage)[pairs] * left(pairs) * kept)
+    }
+
+    pub fn sieve(&self, stage: usize) -> &Sieve {
+        self.edges.get(&stage).map_or(&self.no_sieve, |(sieve, _)| sieve)
+    }
+
+    /// The plan for the jobs of a shape whose passive cells have this weight and these ends.
+    pub fn plan(&self, shape: usize, weight: i32, ends: Ends) -> &Plan {
+        let plans = &self.plans[shape];
+        let plan = &plans.plans[(weight - plans.lightest) as usize][ends as usize];
+        plan.get_or_init(|| Plan::new(&self.schedule.shapes[shape], weight, ends, self.matchings))
+    }
+
+    /// The widest limbs that no stage can overflow. It makes nearly all the plans.
+    pub fn limbs(&self, options: &Options) -> Result<Ring> {
+        // A job with no passive ends does a part of what one with an even number does.
+        let kinds = self.plans.iter().enumerate().flat_map(|(shape, plans)| {
+            let weights = plans.lightest..plans.lightest + plans.plans.len() as i32;
+            weights
+                .flat_map(move |weight| [Ends::Odd, Ends::Even].map(|ends| (shape, weight, ends)))
+        });
+        let growth = |(shape, weight, ends): (usize, i32, Ends)| {
+            let passive = self.schedule.shapes[shape].passive().0.count_ones() as usize / 2;
+            let odd = usize::from(ends == Ends::Odd);
+            let most = passive.checked_sub((passive + odd) % 2);
+            most.map_or(1, |most| self.plan(shape, weight, ends).growth(most, self.matchings))
+        };
+        let largest = match self.admitted.iter().any(|blocks| blocks.iter().sum::<f64>() > 2e4) {
+            true => options.pool()?.install(|| kinds.par_bridge().map(growth).max()),
+            false => kinds.map(growth).max(),
+        };
+        Ring::limbs(largest.unwrap_or(1).max(self.tuning.least_growth))
+            .ok_or_else(|| Error::Limit("the cells have too many neighbours for the dense method's limbs; try --method sparse".into()))
+    }
+
+    /// The bytes held by the plans made so far, and by the sieves.
+    pub fn bytes(&self) -> usize {
+        let plans = self
+            .plans
+            .iter()
+            .flat_map(|plans| plans.plans.iter().flatten())
+            .filter_map(OnceLock::get);
+        plans.map(Plan::bytes).chain(self.edges.values().map(|(sieve, _)| sieve.bytes())).sum()
+    }
+}
+
+impl Plans {
+    fn new(shape: &Shape) -> Self {
+        let passive = shape.before.part(shape.passive());
+        let total = |colour: i8| {
+            passive
+                .slots
+                .iter()
+                .filter(|slot| slot.colour == colour)
+                .map(|slot| i32::from(slot.cap))
+                .sum::<i32>()
+        };
+        Self {
+            lightest: -total(-1),
+            plans: (-total(-1)..=total(1)).map(|_| Default::default()).collect(),
+        }
+    }
+}
+
+/// A cell's share of the bits in the number of covers, by Bethe's approximation: the ways to choose
+/// two of its edges, less half the entropy of each edge, which both its ends have counted.
+fn entropy(layout: &Layout, cell: usize) -> f64 {
+    let degree =
+        layout.edges_at(cell).filter(|&(_, other)| other < layout.problem.cells).count() as f64;
+    if degree <= 2.0 {
+        return 0.0;
+    }
+    let taken = 2.0 / degree;
+    (degree * (degree - 1.0) / 2.0).log2()
+        + degree / 2.0 * (taken * taken.log2() + (1.0 - taken) * (1.0 - taken).log2())
+}
+
+/// A forecast for sizing memory, on which no count depends. Its constants fit the knight's boards.
+fn likely_bits(schedule: &Schedule, matchings: bool) -> Vec<f32> {
+    let mut sum = 0.0;
+    let stage = |stage: &super::schedule::Stage| {
+        sum += schedule.order[stage.cells.clone()]
+            .iter()
+            .map(|&cell| entropy(&schedule.layout, cell as usize))
+            .sum::<f64>();
+        let ends =
+            if schedule.layout.problem.apex { 1.5 * (stage.cells.end as f64).log2() } else { 0.0 };
+        (sum + ends - if matchings { 0.68 * stage.columns as f64 + 4.5 } else { 0.0 }) as f32
+    };
+    schedule.stages.iter().map(stage).collect()
+}

@@ -1,0 +1,156 @@
+//! The inner loops. An element of scratch is a vector of `L` lanes, one for each job or limb, so a
+//! table look-up moves a whole vector and no gather instruction is needed.
+//!
+//! The loops are plain Rust, compiled once for each instruction set and chosen at run time.
+
+use super::matching::size;
+use super::ring::{Adder, Word};
+use super::tiles::{Form, Piece, TILE_PAIRS};
+use pulp::Arch;
+
+/// Carries out the pieces, in order.
+pub(super) fn run<A: Adder, const L: usize>(
+    arch: Arch,
+    adder: A,
+    scratch: &mut [[A::Word; L]],
+    pieces: &[Piece],
+) {
+    arch.dispatch(
+        #[inline(always)]
+        move || {
+            for piece in pieces {
+                let tile = piece.tile..piece.tile + size(piece.pairs());
+                if piece.form() == Form::Clear {
+                    scratch[tile].fill([A::Word::truncate(0); L]);
+                    continue;
+                }
+                let source = piece.source..piece.source + piece.reach();
+                let [tile, source] =
+                    scratch.get_disjoint_mut([tile, source]).expect("blocks do not overlap");
+                match piece.first {
+                    true => apply::<A, L, true>(adder, piece, tile, source),
+                    false => apply::<A, L, false>(adder, piece, tile, source),
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn plus<A: Adder, const L: usize>(adder: A, mut a: [A::Word; L], b: [A::Word; L]) -> [A::Word; L] {
+    for lane in 0..L {
+        a[lane] = adder.add(a[lane], b[lane]);
+    }
+    a
+}
+
+/// `tile` and `source` have the lengths that the piece states.
+#[inline(always)]
+fn apply<A: Adder, const L: usize, const FIRST: bool>(
+    adder: A,
+    piece: &Piece,
+    tile: &mut [[A::Word; L]],
+    source: &[[A::Word; L]],
+) {
+    let table = piece.table();
+    // SAFETY: `Piece::new` checked that a table which is not an insertion's stays below `reach`,
+    // the length of `source`. Checking each look-up again would slow the sweep by a fifth.
+    let fetch = |entry: u16| unsafe { *source.get_unchecked(usize::from(entry)) };
+    macro_rules! sum_of {
+        ($terms:literal) => {
+            for (count, entries) in tile.iter_mut().zip(table.as_chunks::<$terms>().0) {
+                let mut sum = fetch(entries[0]);
+                for &entry in &entries[1..] {
+                    sum = plus(adder, sum, fetch(entry));
+                }
+                *count = if FIRST { sum } else { plus(adder, *count, sum) };
+            }
+        };
+    }
+    match (piece.form(), piece.pairs()) {
+        (Form::Copy, _) => {
+            for (count, &value) in tile.iter_mut().zip(source) {
+                *count = if FIRST { value } else { plus(adder, *count, value) };
+            }
+        }
+        (Form::Push, _) => {
+            for (&entry, &value) in table.iter().zip(source) {
+                let count = &mut tile[usize::from(entry)];
+                *count = plus(adder, *count, value);
+            }
+        }
+        (Form::Pull, _) => sum_of!(1),
+        (Form::Sum, 1) => sum_of!(2),
+        (Form::Sum, 2) => sum_of!(4),
+        (Form::Sum, 3) => sum_of!(6),
+        (Form::Sum, 4) => sum_of!(8),
+        (Form::Sum, 5) if TILE_PAIRS >= 5 => sum_of!(10),
+        _ => unreachable!("no such piece is made"),
+    }
+}
+
+/// Fills one lane with stored words, and returns their sum.
+#[inline]
+pub(super) fn load<W: Word, const L: usize>(to: &mut [[W; L]], lane: usize, words: &[W]) -> u64 {
+    let mut sum = 0u64;
+    for (vector, &word) in to.iter_mut().zip(words) {
+        vector[lane % L] = word;
+        sum = sum.wrapping_add(word.into());
+    }
+    sum
+}
+
+/// Fills one lane with the low bits of stored limbs plus the carry from the limbs `below`, and
+/// returns the sum of the stored limbs.
+#[inline]
+pub(super) fn load_carrying<W: Word, const L: usize>(
+    to: &mut [[W; L]],
+    lane: usize,
+    limbs: &[W],
+    below: Option<&[W]>,
+    bits: u32,
+) -> u64 {
+    let low = (1 << bits) - 1;
+    let (below, carried) = below.map_or((limbs, 0), |below| (below, u64::MAX));
+    let mut sum = 0u64;
+    for ((vector, &limb), &lower) in to.iter_mut().zip(limbs).zip(below) {
+        vector[lane % L] =
+            W::truncate((limb.into() & low).wrapping_add(lower.into() >> bits & carried));
+        sum = sum.wrapping_add(limb.into());
+    }
+    sum
+}
+
+/// What was stored: the sum of the words, and the bits set in any of them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stored {
+    pub sum: u64,
+    pub bits: u64,
+}
+
+/// Stores `values` in `words`.
+#[inline]
+pub(super) fn store<W: Word>(words: &mut [W], values: impl Iterator<Item = W>) -> Stored {
+    let mut stored = Stored::default();
+    for (word, value) in words.iter_mut().zip(values) {
+        *word = value;
+        stored.sum = stored.sum.wrapping_add(value.into());
+        stored.bits |= value.into();
+    }
+    stored
+}
+
+/// Asks for the start of a block to be brought into the cache. The processor guesses the rest.
+#[inline]
+pub(super) fn prefetch<W>(words: &[W]) {
+    for line in words.chunks(64 / size_of::<W>()).take(16) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch changes nothing, and every x86-64 processor has the instruction.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = line;
+    }
+}

@@ -1,0 +1,270 @@
+//! Runs passes until every count is certain, and hands each on as soon as it is.
+//!
+//! With limbs one pass is exact. With residues the number of primes follows from a bound: every
+//! tour is a cover by cycles, and covers are counted by the same sweep without its matchings.
+
+use super::checkpoint::{Folder, Saver};
+use super::cost::{Arrangement, System, stage_seconds};
+use super::course::Course;
+use super::facts::{self, Digest, Facts, Pass, SPARE_PRIME};
+use super::frontier::counts;
+use super::ring::Ring;
+use super::store::disk::check_space;
+use super::sweep::Sweep;
+use crate::count::problem::Emit;
+use crate::primes::primes_below;
+use crate::{Error, Method, Options, Progress, Report, Result};
+use num_bigint::BigUint;
+
+pub(super) struct Passes<'a> {
+    course: &'a Course<'a>,
+    options: &'a Options,
+    folder: Option<&'a mut Folder>,
+    facts: Facts,
+    /// The name of each readout's problem.
+    readouts: Vec<Digest>,
+    /// The number of covers at each readout, once residues need it.
+    bounds: Vec<BigUint>,
+    /// The readouts that were handed on.
+    emitted: usize,
+    emit: Emit<'a>,
+    report: Report,
+}
+
+impl<'a> Passes<'a> {
+    pub fn new(
+        course: &'a Course,
+        options: &'a Options,
+        folder: Option<&'a mut Folder>,
+        emit: Emit<'a>,
+    ) -> Self {
+        let prefixes = facts::prefixes(course);
+        let name = |&readout: &usize| {
+            prefixes
+                .get(prefixes.partition_point(|prefix| prefix.0 < readout))
+                .map_or(0, |prefix| prefix.1)
+        };
+        let readouts = course.schedule.layout.problem.readouts.iter().map(name).collect();
+        let facts = folder.as_ref().map_or_else(Facts::default, |folder| folder.facts().clone());
+        let report = Report { method: Method::Dense, ..Report::default() };
+        Self {
+            course,
+            options,
+            folder,
+            facts,
+            readouts,
+            bounds: Vec::new(),
+            emitted: 0,
+            emit,
+            report,
+        }
+    }
+
+    /// Tries the arrangements in turn. The forecast of memory is no bound, so one may still fail,
+    /// and then the next goes on from what is known.
+    pub fn run(mut self, arrangements: &[Arrangement]) -> Result<Report> {
+        for (i, arrangement) in arrangements.iter().enumerate() {
+            match self.run_arranged(arrangement) {
+                Err(Error::OutOfMemory { .. })
+                    if i + 1 < arrangements.len() && self.options.venue.team().ranks == 1 =>
+                {
+                    self.report.notes.push(
+                        "the state outgrew its forecast, so the count went on in less memory"
+                            .into(),
+                    );
+                }
+                outcome => {
+                    outcome?;
+                    if self.report.passes > 0 {
+                        self.report
+                            .checks
+                            .push("the state's checksum held between every two stages".into());
+                    }
+                    if arrangement.guarded {
+                        self.report
+                            .checks
+                            .push(format!("a further pass modulo {SPARE_PRIME} agreed"));
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(self.report)
+    }
+
+    fn run_arranged(&mut self, arrangement: &Arrangement) -> Result<()> {
+        self.emit_certain(arrangement)?;
+        if self.is_done() {
+            return Ok(());
+        }
+        if let (Some(folder), Some(_)) = (&self.options.venue.spill, arrangement.share_bytes) {
+            check_space(folder, "--spill", (1.2 * arrangement.state_bytes) as u64)?;
+        }
+        // The guard comes first, so that each count is checked before anybody sees it.
+        let mut passes = Vec::from_iter(arrangement.guarded.then_some(Some(SPARE_PRIME.into())));
+        match arrangement.system {
+            System::Limbs => passes.push(None),
+            System::Modulus(modulus) => passes.push(Some(modulus)),
+            System::Residues { bits } => {
+                self.find_bounds()?;
+                self.emit_certain(arrangement)?;
+                let (bound, mut product) =
+                    (self.bounds.iter().max().expect("there is a readout"), BigUint::from(1u8));
+                for prime in primes_below((1 << bits.min(self.course.tuning.prime_bits)) - 1) {
+                    passes.push(Some(prime.into()));
+                    product *= prime;
+                    if product > *bound {
+                        break;
+                    }
+                }
+            }
+        }
+        for (i, &pass) in passes.iter().enumerate() {
+            if self.readouts[self.emitted..]
+                .iter()
+                .any(|&readout| self.facts.get(readout, pass).is_none())
+            {
+                self.sweep(
+                    pass,
+                    arrangement,
+                    Progress { pass: i + 1, passes: passes.len(), ..Progress::default() },
+                )?;
+            }
+        }
+        assert!(self.is_done(), "the passes settle every count");
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.emitted == self.readouts.len()
+    }
+
+    fn find_bounds(&mut self) -> Result<()> {
+        if self.bounds.is_empty() {
+            let mut exact = self.options.clone().on_progress(|_| {});
+            (exact.modulus, exact.covers_for_tours) = (None, true);
+            let course =
+                Course::new(self.course.schedule.layout.problem, self.course.tuning, &exact)?;
+            let mut bounds = Vec::new();
+            let mut keep = |_, bound| {
+                bounds.push(bound);
+                Ok(())
+            };
+            let passes = Passes::new(&course, &exact, self.folder.as_deref_mut(), &mut keep);
+            passes.run(&super::cost::arrangements(&course, &exact))?;
+            self.bounds = bounds;
+        }
+        Ok(())
+    }
+
+    fn emit_certain(&mut self, arrangement: &Arrangement) -> Result<()> {
+        let problem = self.course.schedule.layout.problem;
+        while let Some(&readout) = self.readouts.get(self.emitted) {
+            let asked = self
+                .options
+                .modulus
+                .and_then(|modulus| self.facts.get(readout, Some(modulus.get())));
+            let checked =
+                !arrangement.guarded || self.facts.get(readout, Some(SPARE_PRIME.into())).is_some();
+            let value = match asked {
+                _ if problem.readouts[self.emitted] < self.course.least_readout => BigUint::ZERO,
+                Some(value) => value.clone(),
+                None => match self.facts.exact(readout, self.bounds.get(self.emitted))? {
+                    Some(value) if checked => self.options.reduce(value),
+                    _ => break,
+                },
+            };
+            (self.emit)(self.emitted, value)?;
+            self.emitted += 1;
+        }
+        Ok(())
+    }
+
+    fn sweep(
+        &mut self,
+        pass: Pass,
+        arrangement: &Arrangement,
+        mut progress: Progress,
+    ) -> Result<()> {
+        let (course, options) = (self.course, self.options);
+        let ring = match pass {
+            Some(modulus) => Ring::Modulo(modulus),
+            None => course.limbs(options)?,
+        };
+        let mut sweep = Sweep::new(course, ring, arrangement, options)?;
+        // Only the cells before the first count that this pass still owes may be skipped.
+        let owed = (self.emitted..self.readouts.len())
+            .find(|&i| self.facts.get(self.readouts[i], pass).is_none());
+        let owed =
+            course.schedule.layout.problem.readouts[owed.expect("a pass is run for some count")];
+        let extensible = !matches!(arrangement.system, System::Residues { .. });
+        let mut saver = Saver::new(course, pass, extensible, options);
+        match self.folder.as_deref_mut().map_or(Ok(false), |folder| {
+            saver.resume(folder, &mut sweep, owed, arrangement.state_bytes)
+        })? {
+            true => self.report.notes.push(format!(
+                "pass {} resumed from the checkpoint, after column {}",
+                progress.pass,
+                course.schedule.stages[sweep.position.boundary - 1].columns
+            )),
+            false => sweep.begin()?,
+        }
+        let work = |stage: usize| {
+            let blocks = course.expected(stage);
+            let planes = if pass.is_none() { course.likely_planes(stage) } else { 1 };
+            stage_seconds(
+                course,
+                stage,
+                counts(&blocks, course.matchings),
+                blocks.iter().sum(),
+                (planes * ring.word_bytes()) as f64,
+                1.0,
+            )
+        };
+        let total: f64 = (0..course.stages()).map(work).sum();
+        let mut done: f64 = (0..sweep.position.boundary).map(work).sum();
+        progress.columns = course.columns();
+        for stage in sweep.position.boundary..course.stages() {
+            let readout = sweep
+                .advance(&mut |_, _| Ok(()))
+                .map_err(|error| at_column(error, progress.column))?;
+            #[cfg(test)]
+            (course.tuning.fault)(pass, &mut sweep);
+            if let Some((place, value)) = readout.filter(|&(place, _)| place >= self.emitted) {
+                self.facts.learn(self.readouts[place], pass, value)?;
+                self.emit_certain(arrangement)?;
+            }
+            done += work(stage);
+            progress.column = course.schedule.stages[stage].columns;
+            progress.fraction =
+                ((progress.pass - 1) as f64 + done / total) / progress.passes as f64;
+            progress.memory_bytes = sweep.pool.meter.peak();
+            options.report(&progress);
+            let stop = options.venue.team().any(options.cancel.is_cancelled());
+            if let Some(folder) = &mut self.folder {
+                saver.after_stage(folder, &mut sweep, &self.facts, stop)?;
+            }
+            if stop {
+                return Err(Error::Cancelled);
+            }
+        }
+        self.report.passes += 1;
+        self.report.states = self.report.states.max(sweep.most_counts);
+        self.report.additions = self.report.additions.saturating_add(sweep.additions);
+        self.report.memory_bytes = self.report.memory_bytes.max(sweep.pool.meter.peak());
+        Ok(())
+    }
+}
+
+/// Says how far a sweep got before memory ran out.
+fn at_column(error: Error, column: usize) -> Error {
+    match error {
+        Error::OutOfMemory { what, needed, available, advice } => Error::OutOfMemory {
+            what: format!("after {column} columns {what}"),
+            needed,
+            available,
+            advice,
+        },
+        other => other,
+    }
+}

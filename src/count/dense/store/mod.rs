@@ -1,0 +1,54 @@
+//! Where the blocks wait between two stages: in memory, on disk or on other machines.
+//!
+//! A store only hands over whole jobs and takes the results, so one sweep serves all three.
+
+#[cfg(feature = "mpi")]
+pub(super) mod cluster;
+pub(super) mod disk;
+pub(super) mod partition;
+pub(super) mod record;
+
+use super::blocks::{Jobs, Pool};
+use crate::Result;
+use std::io::{self, Write};
+
+pub(super) trait Store {
+    /// Starts to collect the blocks of a boundary. Those collected so far can now be taken.
+    fn open(&mut self, boundary: usize, pool: &Pool) -> Result<()>;
+
+    /// Brings some whole jobs into the pool, until there are no more.
+    fn take(&mut self, pool: &Pool) -> Result<Option<Jobs>>;
+
+    /// Collects blocks, which are grouped by the jobs of the open boundary.
+    fn put(&mut self, jobs: Jobs, pool: &Pool) -> Result<()>;
+
+    /// Writes the blocks that this process has collected, as [records](record).
+    fn export(&mut self, pool: &Pool, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// Leaves every block where it is.
+#[derive(Default)]
+pub(super) struct Memory {
+    ready: Option<Jobs>,
+    collected: Jobs,
+}
+
+impl Store for Memory {
+    fn open(&mut self, _: usize, _: &Pool) -> Result<()> {
+        self.ready = Some(std::mem::take(&mut self.collected));
+        Ok(())
+    }
+
+    fn take(&mut self, _: &Pool) -> Result<Option<Jobs>> {
+        Ok(self.ready.take())
+    }
+
+    fn put(&mut self, jobs: Jobs, _: &Pool) -> Result<()> {
+        self.collected.merge(jobs);
+        Ok(())
+    }
+
+    fn export(&mut self, pool: &Pool, out: &mut dyn Write) -> io::Result<()> {
+        self.collected.entries().try_for_each(|entry| record::write(entry, pool, out))
+    }
+}

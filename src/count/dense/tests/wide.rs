@@ -1,0 +1,163 @@
+//! Width 10 is beyond one machine, but its jobs are not. Single jobs go through the real plans and
+//! kernel, and are compared with states in a hash table that follow the moves one by one.
+
+use super::*;
+use crate::count::dense::blocks::{Jobs, Pool, Spares};
+use crate::count::dense::frontier::Census;
+use crate::count::dense::matching::{self, Matching, size};
+use crate::count::dense::meter::Meter;
+use crate::count::dense::pattern::Pattern;
+use crate::count::dense::stage::Task;
+use crate::count::dense::store::partition::Partition;
+use crate::count::dense::worker::Worker;
+use std::collections::BTreeMap;
+
+/// Each frontier cell that is not bare: its mate, or itself if it has degree 2.
+type Mates = BTreeMap<usize, usize>;
+
+/// Adds an edge, unless it overfills a cell or closes a cycle.
+fn connect(mut mates: Mates, u: usize, v: usize) -> Option<Mates> {
+    let (far_u, far_v) = (mates.get(&u).copied(), mates.get(&v).copied());
+    if far_u == Some(u) || far_v == Some(v) || far_u == Some(v) {
+        return None;
+    }
+    let (a, b) = (far_u.unwrap_or(u), far_v.unwrap_or(v));
+    mates.extend([(u, u), (v, v), (a, b), (b, a)]);
+    Some(mates)
+}
+
+fn follow_moves(
+    course: &Course,
+    stage: usize,
+    mut states: BTreeMap<Mates, u64>,
+) -> BTreeMap<Mates, u64> {
+    let schedule = &course.schedule;
+    for time in schedule.stages[stage].cells.clone() {
+        let cell = schedule.order[time] as usize;
+        for (_, other) in schedule
+            .layout
+            .edges_at(cell)
+            .filter(|edge| !schedule.order[..time].contains(&(edge.1 as u32)))
+        {
+            for (mates, count) in states.clone() {
+                connect(mates, cell, other)
+                    .into_iter()
+                    .for_each(|mates| *states.entry(mates).or_default() += count);
+            }
+        }
+        states = states
+            .into_iter()
+            .filter_map(|(mut mates, count)| {
+                (mates.remove(&cell) == Some(cell)).then_some((mates, count))
+            })
+            .collect();
+    }
+    states
+}
+
+fn mates(frontier: &[u32], key: Pattern, matching: &Matching) -> Mates {
+    let with = |degree| {
+        (0..frontier.len())
+            .filter(move |&slot| key.degree(slot) == degree)
+            .map(|slot| frontier[slot] as usize)
+    };
+    let ends: Vec<usize> = with(1).collect();
+    with(2)
+        .map(|cell| (cell, cell))
+        .chain((0..ends.len()).map(|end| (ends[end], ends[usize::from(matching[end])])))
+        .collect()
+}
+
+fn unrank(pairs: usize, mut rank: usize) -> Matching {
+    let (mut ends, mut matching) = (Vec::from_iter(0..2 * pairs), Matching::default());
+    for left in (0..pairs).rev() {
+        let last = ends.pop().unwrap();
+        matching::link(&mut matching, last, ends.remove(rank / size(left)));
+        rank %= size(left);
+    }
+    matching
+}
+
+/// Runs jobs in the middle of a long board of width 10, from blocks with these numbers of pairs.
+fn check_jobs(pairs: &[usize]) {
+    let (problem, options) = (strip(10, 20, false), Options::default().threads(1));
+    let course = Course::new(
+        &problem,
+        Tuning { mirror_saving: 0.0, prune: false, ..Tuning::new(&options) },
+        &options,
+    )
+    .unwrap();
+    let mut random = ChaCha8Rng::seed_from_u64(10);
+    let mut reached = 0;
+    let stages = (0..course.stages())
+        .filter(|&stage| course.schedule.stages[stage - usize::from(stage > 0)].columns == 9);
+    for (stage, &pairs) in stages.cycle().zip(pairs) {
+        let drawn = Census::new(&course.schedule.shape(stage).before).draw(3000, true, &mut random);
+        let key = *drawn.iter().find(|key| key.ends() == 2 * pairs).unwrap();
+        let pool = Pool::new(4, 1 << 33, Meter::new(u64::MAX).into()).unwrap();
+        let mut block = pool.take(pairs, &mut Spares::default()).unwrap();
+        let mut states = BTreeMap::new();
+        for count in 1..=4 {
+            let rank = random.random_range(0..size(pairs));
+            pool.write::<u32>(&mut block, 0)[rank] += count;
+            *states
+                .entry(mates(course.schedule.frontier_after(stage - 1), key, &unrank(pairs, rank)))
+                .or_default() += u64::from(count);
+        }
+        let mut jobs = Jobs::default();
+        jobs.insert(course.schedule.passive(stage), (key, block));
+        let task = Task {
+            course: &course,
+            stage,
+            ring: Ring::Modulo(1 << 32),
+            pool: &pool,
+            scratch_bytes: 0,
+        };
+        let (results, _) = task.run(jobs, &mut [Worker::default()], &options, false).unwrap();
+        let mut found = BTreeMap::new();
+        for (key, block) in results.entries() {
+            for (rank, &count) in
+                pool.read::<u32>(block, 0).iter().enumerate().filter(|(_, count)| **count > 0)
+            {
+                found.insert(
+                    mates(
+                        course.schedule.frontier_after(stage),
+                        *key,
+                        &unrank(block.pairs(), rank),
+                    ),
+                    u64::from(count),
+                );
+            }
+        }
+        reached += found.len();
+        assert!(found == follow_moves(&course, stage, states), "stage {stage}, {pairs} pairs");
+    }
+    assert!(reached > 10 * pairs.len(), "only {reached} states were compared");
+}
+
+#[test]
+fn jobs_of_width_10_follow_the_moves() {
+    check_jobs(&[4, 5, 5, 6, 6, 6, 7]);
+}
+
+#[test]
+#[ignore = "slow: blocks of up to 34 million counts"]
+fn slow_the_largest_jobs_of_width_10_follow_the_moves() {
+    check_jobs(&[7, 7, 7, 8, 8, 8, 9, 9]);
+}
+
+#[test]
+fn ranks_get_fair_shares_at_widths_8_and_10() {
+    for (rows, ranks) in [(8, 4), (10, 64)] {
+        let (problem, options) = (strip(rows, 20, false), Options::default());
+        let course =
+            Course::new(&problem, Tuning { prune: false, ..Tuning::new(&options) }, &options)
+                .unwrap();
+        for boundary in
+            (0..course.stages()).filter(|&stage| course.schedule.stages[stage].columns == 9)
+        {
+            let imbalance = Partition::new(&course, boundary, ranks).imbalance;
+            assert!(imbalance <= 1.2, "width {rows}, boundary {boundary}: {imbalance}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The switches of the fast paths. None changes a count, and the tests throw them all.
+
+use crate::Options;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// The instruction set of the kernel.
+    pub arch: pulp::Arch,
+    pub most_lanes: usize,
+    /// The bytes of scratch up to which more lanes than one vector's are worth having.
+    pub cache_bytes: usize,
+    /// The most counts in a job, unless its stage is a single step.
+    pub largest_job: f64,
+    /// The share of the work that the mirror is expected to save; 0 turns it off.
+    pub mirror_saving: f64,
+    pub prune: bool,
+    /// The counts in a state below which pruning and the mirror are not worth setting up.
+    pub worthwhile: f64,
+    /// Narrows the limbs as if a stage could multiply a count by this.
+    pub least_growth: u128,
+    /// Residues are taken modulo primes of at most this many bits.
+    pub prime_bits: u32,
+    /// Makes the guard pass however short the run is.
+    pub always_guard: bool,
+    pub other_order: bool,
+    /// Called after each stage, to do a faulty machine's work.
+    #[cfg(test)]
+    pub fault: fn(super::facts::Pass, &mut super::sweep::Sweep),
+}
+
+impl Tuning {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            arch: pulp::Arch::new(),
+            most_lanes: super::stage::MOST_LANES,
+            cache_bytes: 4_000_000,
+            largest_job: 4e8,
+            mirror_saving: 0.4,
+            prune: true,
+            worthwhile: 1e5,
+            least_growth: 1,
+            prime_bits: 63,
+            always_guard: false,
+            other_order: options.other_order,
+            #[cfg(test)]
+            fault: |_, _| {},
+        }
+    }
+}
