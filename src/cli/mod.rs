@@ -1,6 +1,7 @@
 //! The command line. Only this module prints. It is no part of the library's interface.
 
 mod args;
+mod cluster;
 mod console;
 mod counting;
 mod info;
@@ -63,8 +64,8 @@ pub fn main() -> ExitCode {
         Command::Info(args) => args.run(&console),
     };
     console.clear_progress();
-    ExitCode::from(match outcome {
-        Ok(status) => status as u8,
+    let status = match &outcome {
+        Ok(status) => *status as u8,
         Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
             console.say(format_args!("error: {error}"));
@@ -75,5 +76,7 @@ pub fn main() -> ExitCode {
                 Error::Cancelled => console::INTERRUPTED,
             }
         }
-    })
+    };
+    cluster::leave(outcome.as_ref().err().map(|error| (error, status)), &console);
+    ExitCode::from(status)
 }

@@ -23,6 +23,7 @@ mod probe;
 pub(crate) mod problem;
 pub(crate) mod question;
 mod report;
+pub(crate) mod share;
 pub(crate) mod sparse;
 mod subject;
 mod task;

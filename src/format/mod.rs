@@ -2,6 +2,7 @@
 
 pub(crate) mod graph;
 pub(crate) mod recurrence;
+pub(crate) mod share;
 pub(crate) mod table;
 pub(crate) mod terms;
 pub(crate) mod text;

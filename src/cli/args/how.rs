@@ -1,5 +1,6 @@
 //! How it is counted.
 
+use super::long_run::LongRun;
 use super::values::{one_of, parse_modulus, parse_size};
 use crate::cli::Console;
 use crate::format::units::{bytes, duration};
@@ -29,6 +30,8 @@ pub(in crate::cli) struct How {
     /// Print the method, states, additions, peak memory and time on standard error
     #[arg(long, help_heading = HEADING)]
     stats: bool,
+    #[command(flatten)]
+    long_run: LongRun,
 }
 
 fn threads(text: &str) -> Result<usize, String> {
@@ -39,7 +42,7 @@ fn threads(text: &str) -> Result<usize, String> {
 impl How {
     /// The options, wired to the console's progress display and interrupt key.
     pub fn options(&self, console: &Console) -> Result<Options> {
-        let mut options = console.watch(Options::default().method(self.method));
+        let mut options = console.watch(self.long_run.options(console)?.method(self.method));
         options.modulus = self.modulus;
         options.double_check = self.double_check;
         if let Some(threads) = self.threads {

@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 mod how;
+mod long_run;
 mod values;
 mod what;
 mod r#where;

@@ -10,6 +10,7 @@ use std::fmt::Display;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 /// The exit status after Ctrl-C or SIGTERM.
@@ -21,6 +22,10 @@ const GRACE: Duration = Duration::from_secs(1);
 /// The user's side of a command.
 pub(super) struct Console {
     quiet: bool,
+    /// Set on all the ranks of a cluster but the first.
+    silent: AtomicBool,
+    /// Set once an interrupted command has something to save.
+    saving: Arc<AtomicBool>,
     meter: Arc<Meter>,
     /// Thrown by Ctrl-C and SIGTERM.
     pub cancel: Cancel,
@@ -28,25 +33,51 @@ pub(super) struct Console {
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, meter: Arc::new(Meter::new()), cancel: Cancel::default() }
+        Self {
+            quiet,
+            silent: AtomicBool::default(),
+            saving: Arc::default(),
+            meter: Arc::new(Meter::new()),
+            cancel: Cancel::default(),
+        }
     }
 
     /// Makes Ctrl-C and SIGTERM throw the switch, and end the program if that is not enough.
     pub fn catch_interrupts(&self) {
         let (cancel, meter) = (self.cancel.clone(), Arc::clone(&self.meter));
+        let saving = Arc::clone(&self.saving);
         // Without a handler the signal ends the program at once, which will do.
         let _ = ctrlc::set_handler(move || {
+            let again = cancel.is_cancelled();
             cancel.cancel();
+            if saving.load(Relaxed) && !again {
+                return;
+            }
             std::thread::sleep(GRACE);
             meter.clear();
             std::process::exit(INTERRUPTED.into());
         });
     }
 
+    /// Lets an interrupted command take as long as it needs, until a second signal.
+    pub fn wait_for_saving(&self) {
+        self.saving.store(true, Relaxed);
+    }
+
+    /// Prints and writes nothing from now on, but for a [`shout`](Self::shout).
+    #[cfg(feature = "mpi")]
+    pub fn fall_silent(&self) {
+        self.silent.store(true, Relaxed);
+    }
+
     /// Wires options to the progress display and the interrupt key.
     pub fn watch(&self, options: Options) -> Options {
         let (options, meter) = (options.cancel(self.cancel.clone()), Arc::clone(&self.meter));
-        if self.quiet { options } else { options.on_progress(move |now| meter.show(now)) }
+        if self.quiet || self.silent.load(Relaxed) {
+            options
+        } else {
+            options.on_progress(move |now| meter.show(now))
+        }
     }
 
     /// Takes the progress bar off the screen, until there is more progress.
@@ -56,6 +87,13 @@ impl Console {
 
     /// A line on standard error that `--quiet` keeps: an error, or why there is no result.
     pub fn say(&self, message: impl Display) {
+        if !self.silent.load(Relaxed) {
+            self.shout(message);
+        }
+    }
+
+    /// A line on standard error, from whichever rank this is.
+    pub fn shout(&self, message: impl Display) {
         self.clear_progress();
         // With standard error closed there is nobody left to tell.
         let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
@@ -75,6 +113,9 @@ impl Console {
         file: Option<&Path>,
         write: impl FnOnce(&mut dyn Write) -> Result<T>,
     ) -> Result<T> {
+        if self.silent.load(Relaxed) {
+            return write(&mut std::io::sink());
+        }
         let Some(path) = file.filter(|&path| path != "-") else {
             return buffered(Screen(&self.meter), write);
         };

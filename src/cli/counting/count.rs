@@ -1,5 +1,6 @@
 //! `tourcount count`.
 
+use super::pass::{Counted, Pass, Passes};
 use super::{Format, Request, with_question};
 use crate::cli::Console;
 use crate::cli::console::unwritten;
@@ -18,10 +19,15 @@ const SLOW: f64 = 0.01;
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     request: Request,
+    #[command(flatten)]
+    passes: Passes,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
+        if let Some(pass) = self.passes.pass {
+            return self.share(pass, console);
+        }
         let (subjects, options) =
             (self.request.place.subjects(console)?, self.request.how.options(console)?);
         let stream = subjects.len() > 1;
@@ -41,6 +47,19 @@ impl Args {
             Ok(())
         })?;
         self.request.how.tell(&total, console);
+        Ok(())
+    }
+
+    fn share(&self, pass: Pass, console: &Console) -> Result<()> {
+        let Request { place, what, how, output, .. } = &self.request;
+        let (options, subject) = (how.options(console)?, place.subject(console)?);
+        let question = &what.question(&subject)?;
+        let count = &|question: &_, options: &_| {
+            count(subject.clone(), question, options).map(|count| (vec![count.value], count.report))
+        };
+        let counted =
+            Counted { title: format!("{question} on {subject}"), first: None, question, count };
+        how.tell(&pass.run(counted, &options, output.as_deref(), console)?, console);
         Ok(())
     }
 

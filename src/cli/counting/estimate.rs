@@ -4,6 +4,7 @@ use super::span::Span;
 use super::{Format, Request, with_question};
 use crate::cli::Console;
 use crate::cli::console::unwritten;
+use crate::count::dense::Team;
 use crate::format::units::{bytes, duration};
 use crate::{Error, Estimate, Options, Question, Result, estimate, estimate_table};
 use serde_json::json;
@@ -18,11 +19,18 @@ pub(in crate::cli) struct Args {
     span: Span,
     #[command(flatten)]
     request: Request,
+    /// For this many MPI ranks, each with the --memory and --threads given
+    #[arg(long, value_name = "N", conflicts_with_all = ["mpi", "spill"], help_heading = "Long runs")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=4096))]
+    ranks: Option<u16>,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<()> {
-        let (place, options) = (&self.request.place, self.request.how.options(console)?);
+        let (place, mut options) = (&self.request.place, self.request.how.options(console)?);
+        if let Some(ranks) = self.ranks {
+            options.venue.team = Some(Team { rank: 0, ranks: ranks.into() });
+        }
         console.output(self.request.output.as_deref(), |out| {
             let mut print = |name: String, question: &Question, cost: Estimate| {
                 let text = self.describe(&name, question, &cost, &options);
@@ -60,6 +68,13 @@ impl Args {
         options: &Options,
     ) -> String {
         let (method, budget) = (cost.method.as_used(), options.memory_budget());
+        let ranks = options.venue.team.map(|team| team.ranks);
+        let cluster = ranks.map(|ranks| {
+            format!(
+                "ranks:  {ranks}, each with that memory; they exchange {} a column",
+                bytes(cost.traffic_bytes)
+            )
+        });
         match self.request.format {
             Format::Text => [
                 format!("{question} on {name}"),
@@ -70,6 +85,9 @@ impl Args {
                 format!("time:   about {}", duration(cost.seconds)),
                 format!("fits:   {}", if cost.fits { "yes" } else { "no" }),
             ]
+            .into_iter()
+            .chain(cluster)
+            .collect::<Vec<_>>()
             .join("\n"),
             Format::Json => {
                 // JSON has no infinity.
@@ -81,6 +99,8 @@ impl Args {
                     "passes": cost.passes,
                     "states": cost.states.min(f64::MAX),
                     "disk_bytes": cost.disk_bytes,
+                    "ranks": ranks.unwrap_or(1),
+                    "traffic_bytes_per_column": cost.traffic_bytes,
                     "available_bytes": budget,
                     "subject": name,
                 });

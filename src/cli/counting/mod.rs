@@ -1,7 +1,9 @@
 //! The commands that count.
 
+mod combine;
 mod count;
 mod estimate;
+mod pass;
 mod span;
 mod table;
 
@@ -21,6 +23,9 @@ pub(super) enum Command {
     Table(table::Args),
     /// Say what a count or a table would cost
     Estimate(estimate::Args),
+    /// Merge the shares that --pass wrote
+    #[command(display_order = 90)]
+    Combine(combine::Args),
     /// Print a script that completes commands in a shell
     #[command(display_order = 100)]
     Completions { shell: clap_complete::Shell },
@@ -32,6 +37,7 @@ impl Command {
             Self::Count(args) => args.run(console),
             Self::Table(args) => args.run(console),
             Self::Estimate(args) => args.run(console),
+            Self::Combine(args) => args.run(console),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "tourcount", &mut script);

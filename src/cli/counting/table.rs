@@ -1,5 +1,6 @@
 //! `tourcount table`.
 
+use super::pass::{Counted, Pass, Passes};
 use super::span::Span;
 use super::with_question;
 use crate::cli::Console;
@@ -36,7 +37,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also draw the size and the growth of the terms, as SVG
-    #[arg(long, value_name = "FILE", conflicts_with = "modulus")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["modulus", "pass"])]
     plot: Option<PathBuf>,
     #[command(flatten)]
     moves: Moves,
@@ -44,6 +45,8 @@ pub(in crate::cli) struct Args {
     what: What,
     #[command(flatten)]
     how: How,
+    #[command(flatten)]
+    passes: Passes,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -86,6 +89,9 @@ impl Args {
             columns: &columns,
             report: Report::default(),
         };
+        if let Some(pass) = self.passes.pass {
+            return self.share(pass, &table, console);
+        }
         let print =
             |table: &mut Table| console.output(self.output.as_deref(), |out| table.print(out));
         match &self.plot {
@@ -102,6 +108,28 @@ impl Args {
             console.note(FOUR_ROWS);
         }
         self.how.tell(&table.report, console);
+        Ok(())
+    }
+
+    fn share(&self, pass: Pass, table: &Table, console: &Console) -> Result<()> {
+        let [Column { family, question }] = table.columns else {
+            return Err(Error::Invalid(
+                "--pass shares the passes of one width; give one number of rows".into(),
+            ));
+        };
+        let count = &|question: &_, options: &_| {
+            let mut counts = Vec::new();
+            let report =
+                crate::table(family, table.terms.clone(), question, options, |_, count| {
+                    counts.push(count);
+                    Ok(())
+                })?;
+            Ok((counts, report))
+        };
+        let counted =
+            Counted { title: table.title(), first: Some(*table.terms.start()), question, count };
+        self.how
+            .tell(&pass.run(counted, &table.options, self.output.as_deref(), console)?, console);
         Ok(())
     }
 
