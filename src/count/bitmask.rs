@@ -235,7 +235,7 @@ pub(crate) fn estimate(problem: &Problem, options: &Options) -> Result<Estimate>
         passes: 1,
         states: states as f64,
         memory_bytes,
-        seconds: 1e-6 + entries(problem) * (4.0 + degree) * 1e-9 / threads as f64,
+        seconds: 1e-6 + entries(problem) * (8.0 + 3.0 * degree) * 1e-9 / threads as f64,
         fits: memory_bytes <= options.memory_budget(),
         ..Estimate::default()
     })

@@ -97,7 +97,7 @@ impl Explorer<'_> {
             count += u128::from(branches == 0 && tree.counts());
             self.path.push((0, branches));
             self.nodes = self.nodes.wrapping_add(1);
-            if self.nodes % (1 << 16) == 0 {
+            if self.nodes.is_multiple_of(1 << 16) {
                 self.options.proceed()?;
                 let above = self.path.iter().rev().filter(|&&(tried, _)| tried > 0);
                 let done =
@@ -156,12 +156,16 @@ fn nodes(problem: &Problem) -> Result<(f64, f64)> {
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
     let probes: Vec<_> = if let Structure::Cycle(length) = problem.structure {
         let mut paths = Paths::new(problem, length);
-        let mut probe_from = |root| {
+        let mut probes = Vec::new();
+        for root in (1..=PROBES).map(|probe| probe * (vertices - 1) / PROBES) {
             paths.start_at(root);
-            probe(&mut paths, &mut random).0 * vertices as f64
-        };
-        let roots = (1..=PROBES).map(|probe| probe * (vertices - 1) / PROBES);
-        roots.map(&mut probe_from).map(|nodes| (nodes, nodes)).collect()
+            let nodes = probe(&mut paths, &mut random).0 * vertices as f64;
+            probes.push((nodes, nodes));
+            if nodes > MAX_NODES * PROBES as f64 {
+                break;
+            }
+        }
+        probes
     } else if vertices > MAX_VERTICES {
         return Err(Error::Limit(format!(
             "backtracking takes at most {MAX_VERTICES} vertices, not {vertices}; try --method sparse"

@@ -54,6 +54,11 @@ pub(super) struct Course {
     pub forecast: Forecast,
 }
 
+/// The most that the order and the plan for so many edges take.
+pub(super) fn planning_bytes(edges: usize) -> u64 {
+    160 * edges as u64
+}
+
 thread_local! {
     /// The course last estimated, since the count that follows would find the very same one.
     static KEPT: Cell<Option<(Problem, bool, Course)>> = const { Cell::new(None) };
@@ -66,7 +71,7 @@ impl Errand<Wide> for Probing<'_> {
 
     fn run(self, rules: &impl Rules<Key = Wide>) -> Forecast {
         let Self(problem, plan, levels) = self;
-        Forecast::probed(plan, problem.structure, rules, levels, plan.last_stretch())
+        Forecast::probed(plan, problem.structure, rules, levels)
     }
 }
 
@@ -148,7 +153,8 @@ impl Course {
         Self { shape, edges: order.edges.clone(), plan, key, forecast }
     }
 
-    pub fn estimate(&self, options: &Options) -> Estimate {
+    /// The cost of a sweep like this one, but `stretch` times as long.
+    pub fn estimate(&self, options: &Options, stretch: f64) -> Estimate {
         /// What a count holds beside its states, as a share of them: spare room, and the tables.
         const SLACK: f64 = 1.3;
         let Self { plan, forecast, .. } = self;
@@ -156,9 +162,8 @@ impl Course {
             Some(_) => 1.0,
             // The largest count is well below the sum of them all.
             None => {
-                let bits =
-                    forecast.bits_per_step * step as f64 - 0.4 * forecast.states[step].log2();
-                (bits / 64.0).ceil().max(1.0)
+                let sum = stretch * forecast.bits_per_step * step as f64;
+                ((sum - 0.4 * forecast.states[step].log2()) / 64.0).ceil().max(1.0)
             }
         };
         let key = f64::from(self.key as u8);
@@ -167,19 +172,17 @@ impl Course {
             states = forecast.states[step].max(states);
             bytes = bytes.max(forecast.states[step] * (key + 8.0 * limbs(step)));
         }
-        let memory_bytes = (SLACK * bytes + 1.5 * forecast.backward.1) as u64;
-        let memory_bytes = memory_bytes.saturating_add(plan.bytes());
+        let planning = stretch * planning_bytes(self.edges.len()) as f64;
+        let memory_bytes = (SLACK * bytes + 1.5 * forecast.backward.1 + planning) as u64;
         let limbs = plan.steps.len().checked_sub(1).map_or(1.0, |last| limbs(last / 2));
         let threads = (states / WORTH_THREADS as f64).clamp(1.0, options.thread_count() as f64);
-        let each = (14.0 + 0.8 * key + 1.5 * limbs) * 1e-9;
+        let transitions = (20.0 + 1.2 * key + 1.5 * limbs) * 1e-9 * forecast.transitions();
         Estimate {
             method: Method::Sparse,
             passes: 1,
             states,
             memory_bytes,
-            seconds: 1e-5
-                + 1e-6 * plan.steps.len() as f64
-                + each * forecast.transitions() / threads,
+            seconds: 1e-5 + stretch * (1e-6 * plan.steps.len() as f64 + transitions / threads),
             fits: memory_bytes <= options.memory_budget(),
             ..Estimate::default()
         }

@@ -1,6 +1,6 @@
 //! Takes a sweep from the first stage to the last, to count or to draw tours.
 
-use super::course::{Course, Errand, tours};
+use super::course::{Course, Errand, planning_bytes, tours};
 use super::filter::filters;
 use super::key::Key;
 use super::layer::{Halt, Meter};
@@ -20,6 +20,9 @@ pub(super) struct Driver<'a> {
     course: &'a Course,
     meter: Meter,
 }
+
+/// Is shown the states at the start of each stage.
+type Watch<'a, 'm, K> = &'a mut dyn FnMut(&States<'m, K>) -> Result<(), Halt>;
 
 /// Counting, as an errand.
 pub(super) struct Counting<'a>(pub &'a Driver<'a>, pub Emit<'a>);
@@ -48,7 +51,7 @@ impl<'a> Driver<'a> {
                 let done = steps.get(all[stages].steps.start).map_or(edges, |step| step.first);
                 let what = format!("the sparse sweep, stopped after {done} of {edges} edges,");
                 // The allocator or the forecast may know of a greater need than the last request.
-                let needed = bytes.max(self.course.estimate(self.options).memory_bytes);
+                let needed = bytes.max(self.course.estimate(self.options, 1.0).memory_bytes);
                 out_of_memory(what, needed, self.meter.budget)
             }
         }
@@ -68,13 +71,13 @@ impl<'a> Driver<'a> {
         &'s self,
         rules: &'s R,
         modulus: Option<Modulus>,
-        before: &mut dyn FnMut(&States<'s, R::Key>) -> Result<(), Halt>,
+        before: Watch<'_, 's, R::Key>,
         emit: Emit,
     ) -> Result<Report> {
         let (Course { plan, forecast, .. }, options, meter) =
             (self.course, self.options, &self.meter);
         let mut account = meter.account();
-        account.hold(plan.bytes()).map_err(self.stopped(0))?;
+        account.hold(planning_bytes(self.course.edges.len())).map_err(self.stopped(0))?;
         let filtered = &plan.steps[forecast.filter_from..];
         let mut filters = filters(filtered, options, meter).map_err(self.stopped(0))?;
         let mut sweep = Sweep::new(rules, options, meter, modulus).map_err(self.stopped(0))?;

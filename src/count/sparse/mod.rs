@@ -26,9 +26,9 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use super::problem::{Emit, Problem, Structure};
+use super::problem::{Edge, Emit, Problem, Structure};
 use crate::{Error, Estimate, Options, Report, Result};
-use course::{Course, KeySize, with_rules};
+use course::{Course, KeySize, planning_bytes, with_rules};
 use drive::{Counting, Driver};
 use key::Wide;
 use num_bigint::BigUint;
@@ -43,18 +43,45 @@ fn out_of_memory(what: String, needed: u64, available: u64) -> Error {
 
 /// The course for a sweep, unless it is sure not to fit.
 fn admit(problem: &Problem, options: &Options) -> Result<Course> {
+    let available = options.memory_budget();
+    let refuse = |needed| Err(out_of_memory("the sparse sweep".into(), needed, available));
+    if planning_bytes(problem.edges.len()) > available {
+        return refuse(estimate(problem, options)?.memory_bytes);
+    }
     let course = Course::new(problem, options)?;
-    let (needed, available) = (course.estimate(options).memory_bytes, options.memory_budget());
-    match needed / DOUBT > available {
-        true => Err(out_of_memory("the sparse sweep".into(), needed, available)),
-        false => Ok(course),
+    match course.estimate(options, 1.0).memory_bytes {
+        needed if needed / DOUBT > available => refuse(needed),
+        _ => Ok(course),
     }
 }
 
-/// What [`run`] would cost. It is quick, and allocates little however large the problem is.
+/// The first columns of a long strip, if no edge is so long that they could be unlike the rest.
+fn beginning(problem: &Problem) -> Option<Problem> {
+    const COLUMNS: usize = 200;
+    let columns = problem.columns.get(..10 * COLUMNS)?[..COLUMNS].to_vec();
+    let cells = columns[COLUMNS - 1];
+    let is_short = |edge: &Edge| edge.v == problem.cells || 8 * (edge.v - edge.u) < cells;
+    let inside = |edge: &&Edge| edge.u < cells && (edge.v < cells || edge.v == problem.cells);
+    let edges =
+        problem.edges.iter().filter(inside).map(|&edge| Edge { v: edge.v.min(cells), ..edge });
+    let readouts = problem.readouts.iter().copied().take_while(|&end| end < cells).chain([cells]);
+    problem.edges.iter().all(is_short).then(|| Problem {
+        cells,
+        edges: edges.collect(),
+        columns,
+        readouts: readouts.collect(),
+        ..*problem
+    })
+}
+
+/// What [`run`] would cost. It is quick, and plans only the beginning of a long strip.
 pub(crate) fn estimate(problem: &Problem, options: &Options) -> Result<Estimate> {
+    if let Some(beginning) = beginning(problem) {
+        let stretch = problem.edges.len() as f64 / beginning.edges.len().max(1) as f64;
+        return Ok(Course::new(&beginning, options)?.estimate(options, stretch));
+    }
     let course = Course::new(problem, options)?;
-    let estimate = course.estimate(options);
+    let estimate = course.estimate(options, 1.0);
     course.keep_for(problem, options);
     Ok(estimate)
 }

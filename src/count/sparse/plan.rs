@@ -356,9 +356,4 @@ impl Plan {
         let mut readouts = self.stages.iter().rev().filter(|stage| stage.readout.is_some());
         readouts.nth(1).map_or(0, |stage| stage.steps.end)
     }
-
-    pub fn bytes(&self) -> u64 {
-        (size_of::<Step>() * self.steps.capacity() + size_of::<Stage>() * self.stages.capacity())
-            as u64
-    }
 }

@@ -58,6 +58,9 @@ pub(super) fn walk_back<R: Rules>(
     Ok(())
 }
 
+/// A way into a state: where from, by which choice, and with what count.
+type Way<K> = (K, Choice, BigUint);
+
 fn step_back<R: Rules>(
     rules: &R,
     step: &Step,
@@ -65,7 +68,7 @@ fn step_back<R: Rules>(
     walks: &mut [&mut Walk<R::Key>],
     random: &mut ChaCha8Rng,
 ) {
-    let mut ways_into: HashMap<R::Key, Vec<(R::Key, Choice, BigUint)>> =
+    let mut ways_into: HashMap<R::Key, Vec<Way<R::Key>>> =
         walks.iter().map(|walk| (walk.state, Vec::new())).collect();
     for (key, count) in before.iter() {
         rules.advance(step, key, |choice, next| {

@@ -90,8 +90,7 @@ fn any_order_key_and_filter_give_the_same_counts() {
         let readout = |cell| problem.readouts.partition_point(|&end| end <= cell);
         edges.sort_by_key(|&edge| readout(super::order::last_cell(&problem, edge)));
         let mut course = Course::along(&problem, Shape::of(&problem), &Order::of(&problem, edges));
-        let keys = [KeySize::Long, KeySize::Wide].into_iter();
-        course.key = keys.take(random.random_range(0..3)).last().unwrap_or(course.key);
+        course.key = [course.key, KeySize::Long, KeySize::Wide][random.random_range(0..3)];
         if matches!(problem.structure, Structure::Tour | Structure::OddTour) {
             course.forecast.filter_from = course.plan.last_stretch();
         }
@@ -219,6 +218,17 @@ fn the_forecast_is_near_the_truth() {
 }
 
 #[test]
+fn a_long_strip_is_estimated_from_its_beginning() {
+    let (problem, options) = (tours("knight", 3, 4000), Options::default());
+    let whole = Course::new(&problem, &options).unwrap().estimate(&options, 1.0);
+    let ratio = super::estimate(&problem, &options).unwrap().memory_bytes as f64
+        / whole.memory_bytes as f64;
+    assert!(super::beginning(&problem).is_some() && (0.8..1.25).contains(&ratio), "{ratio}");
+    let ring = board("knight", 3, 4000).with_wrap(Wrap::Cols);
+    assert!(super::beginning(&on_board(&ring, Structure::Tour)).is_none());
+}
+
+#[test]
 fn what_cannot_fit_is_refused_untried() {
     let options = Options::default().memory(1 << 34);
     for problem in
@@ -302,7 +312,7 @@ fn samples_are_uniform_whatever_the_threads() {
 
 /// From the OEIS entries A140519, A003763 and A222199, and Knuth's answer 149.
 #[test]
-#[ignore = "slow: about a minute, and 2 GB"]
+#[ignore = "slow: about two minutes, and 1 GB"]
 fn slow_published_counts() {
     let torus = on_board(&board("wazir", 8, 8).with_wrap(Wrap::Both), Structure::Tour);
     assert_eq!(count(super::run, &torus), "171785923808");

@@ -48,9 +48,16 @@ pub(super) fn census(
     let all: f64 = urns.iter().map(|(_, urn)| urn.len() as f64).product();
     let (mut census, mut draws) = (Census::default(), 0);
     let spent = |side: Option<&Side>| side.map_or(0, |side| side.work);
-    while all > 0.0
-        && (draws < 16 || 48 * draws + spent(earlier.as_ref()) + spent(later.as_deref()) < work)
-    {
+    let mut hits = 0;
+    if all == 0.0 {
+        return census;
+    }
+    loop {
+        // A poll that has found next to nothing goes on for longer.
+        let allowed = if hits < 8 { 8 * work } else { work };
+        if draws >= 16 && 48 * draws + spent(earlier.as_ref()) + spent(later.as_deref()) > allowed {
+            break;
+        }
         draws += 1;
         let (mut pattern, mut ends) = ([0; MAX_SLOTS], 0);
         let mut digits = random.random::<u128>();
@@ -68,12 +75,13 @@ pub(super) fn census(
         let degree = |slot: Slot| pattern[usize::from(slot)];
         let reachable = earlier.as_mut().is_none_or(|side| side.allows(degree));
         let alive = later.as_mut().is_none_or(|side| side.allows(|slot| 2 - degree(slot)));
+        hits += u32::from(reachable);
         census.reachable[ends / 2] += weight * f64::from(reachable);
         census.alive[ends / 2] += weight * f64::from(reachable && alive);
         census.completable += weight * f64::from(alive);
     }
     let totals = census.reachable.iter_mut().chain(&mut census.alive);
-    totals.chain([&mut census.completable]).for_each(|total| *total /= draws.max(1) as f64);
+    totals.chain([&mut census.completable]).for_each(|total| *total /= draws as f64);
     census
 }
 

@@ -128,8 +128,9 @@ impl Order {
     ) -> Result<Self, usize> {
         let (cells, edges) = (problem.cells, problem.edges.len());
         let by_number = frontier(problem, cells, (0..edges).map(|e| (last_cell(problem, e), e)));
-        // With a narrow frontier there are few edges for each vertex.
-        if by_number > 4 * widest && !problem.columns.is_empty() || edges > widest * (cells + 1) {
+        // A large board's own order is nearly the best, and a narrow frontier means few edges.
+        let large_board = cells > 20_000 && !problem.columns.is_empty();
+        if large_board && by_number > 2 * widest || edges > widest * (cells + 1) {
             return Err(by_number);
         }
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -180,8 +181,8 @@ impl Search {
     ) {
         self.offer(cursor, (0..problem.cells).collect());
         for attempt in 0..problem.cells.min(32) {
-            // A graph without columns gets one attempt even if it is huge, unless it is easy.
-            let owed = attempt == 0 && problem.columns.is_empty() && SHARE * self.cost > EFFORT;
+            // Even a huge graph gets one attempt, unless it is easy.
+            let owed = attempt == 0 && SHARE * self.cost > EFFORT;
             if !owed && !self.affords(4 * cursor.work + 100 * problem.edges.len() as u64) {
                 return;
             }
