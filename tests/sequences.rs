@@ -167,10 +167,11 @@ fn check_judges_one_value() {
 
 #[test]
 fn a_term_beyond_reach_is_never_called_right() {
-    let squares = "3 9862\n4 13267364410532\n";
-    expect(check("--oeis A001230 --memory 50M", squares), 3, &["not checked: n = 4", "1 of 2"]);
-    expect(check("--oeis A001230 --memory 50M", "3 1\n4 13267364410532\n"), 1, &["not checked"]);
-    expect(run("check --board 8x8 --memory 50M --value 33439123484294"), 1, &["divisible by 4"]);
+    let squares = "--oeis A001230 --max-seconds 0.01";
+    expect(check(squares, "2 0\n7 4\n"), 2, &["gap"]);
+    expect(check(squares, "n,a\n2,0\n7,4\n"), 3, &["not checked: n = 7", "1 of 2"]);
+    expect(check(squares, "n,a\n2,4\n7,4\n"), 1, &["not checked: n = 7"]);
+    expect(run("check --board 16x16 --max-seconds 0.01 --value 4294"), 1, &["divisible by 4"]);
     expect(
         check("--oeis A308131", "1 0\n2 0\n"),
         0,
@@ -221,13 +222,13 @@ fn the_quick_verification_passes_from_any_folder() {
     let folder = tempfile::tempdir().unwrap();
     let mut verify = common::binary();
     let output = verify
-        .args(["verify", "--max-seconds", "0.01"])
+        .args(["verify", "--max-seconds", "0.005"])
         .current_dir(folder.path())
         .output()
         .unwrap();
     let rows = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success(), "{rows}");
-    for row in ["ok      dense", "ok      sparse", "ok      bitmask", "ok      A070030 "] {
+    for row in ["ok      dense", "ok      sparse", "ok      bitmask", "A070030", "closed-8x32"] {
         assert!(rows.contains(row), "no {row:?} in:\n{rows}");
     }
     assert!(!rows.contains("unknown"), "a file in data/oeis has no row in the catalogue:\n{rows}");

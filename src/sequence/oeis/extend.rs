@@ -113,7 +113,7 @@ impl Entry {
     ) -> Result<usize> {
         let limit = if extent.terms.is_some() { f64::INFINITY } else { USUAL_SECONDS };
         let mut why = String::new();
-        let taken = recount::longest_prefix(cases.len(), |taken| {
+        let taken = recount::longest_prefix(cases.len(), limit, |taken| {
             match recount::cost(&cases[..taken], options, limit) {
                 Ok(_) => return Ok(true),
                 Err(error @ Error::Unsupported(_)) if extent.terms.is_some() => return Err(error),

@@ -31,6 +31,15 @@ pub(super) struct Group {
 }
 
 impl Group {
+    /// The board of a length; none for a graph.
+    pub fn board(&self, length: usize) -> Option<Board> {
+        match &self.site {
+            Site::Strip(strip) => strip.board(length).ok(),
+            Site::Alone(Subject::Board(shape)) => Some(shape.clone()),
+            Site::Alone(Subject::Graph(_)) => None,
+        }
+    }
+
     /// Whether it counts all the closed or open tours of a knight on flat rectangles.
     pub fn is_plain(&self) -> bool {
         let Site::Strip(strip) = &self.site else { return false };

@@ -63,12 +63,11 @@ impl<'a> Job<'a> {
 
     /// The largest board of the job.
     fn name(self) -> String {
-        match (&self.group.site, self.lengths.last()) {
-            (Site::Alone(subject), _) => subject.to_string(),
-            (Site::Strip(strip), length) => {
-                let board = length.and_then(|&length| strip.board(length).ok());
-                board.map_or(strip.to_string(), |board| board.to_string())
-            }
+        let board = self.lengths.last().and_then(|&length| self.group.board(length));
+        match (board, &self.group.site) {
+            (Some(board), _) => board.to_string(),
+            (None, Site::Alone(graph)) => graph.to_string(),
+            (None, Site::Strip(strip)) => strip.to_string(),
         }
     }
 

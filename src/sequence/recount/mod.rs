@@ -12,10 +12,13 @@ pub(super) use group::strip_of;
 
 use super::series::Case;
 use crate::{Error, Method, Options, Report, Result};
-use group::{Group, Site};
+use group::Group;
 use job::Job;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
+
+/// With no more seconds than this for a sweep, estimates of far larger ones would be the main cost.
+const HASTE: f64 = 5.0;
 
 /// What became of a case. A value is reduced if the options have a modulus.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,20 +85,23 @@ pub(crate) fn recount(
     }
     let groups = group::gather(cases);
     let mut report = Report::default();
-    let mut hopeless: Vec<(&Group, String)> = Vec::new();
+    let mut failures: Vec<Failure> = Vec::new();
     for group in &groups {
         let limit = if group.is_plain() { patience.plain } else { patience.other };
         // One failure proves little, since colours may rule out every tour on the next board.
-        let smaller = hopeless.iter().filter(|(other, _)| is_smaller(other, group)).nth(1);
-        let (last_counted, why) = match smaller {
-            Some((_, why)) => (0, why.clone()),
+        let mut smaller = failures.iter().filter(|failure| failure.forebodes(group, limit));
+        let omen =
+            smaller.nth(if limit <= HASTE { 0 } else { 1 }).map(|failure| failure.why.clone());
+        let (last_counted, why) = match &omen {
+            Some(why) => (0, why.clone()),
             None => count_group(group, options, limit, &mut queue, &mut report)?,
         };
-        for member in group.members.iter().filter(|m| *m.0 > last_counted).flat_map(|m| m.1) {
+        let missed = || group.members.iter().filter(|(length, _)| **length > last_counted);
+        for member in missed().flat_map(|(_, members)| members) {
             queue.offer(member.case, Outcome::Missed(why.clone()))?;
         }
-        if last_counted == 0 && smaller.is_none() {
-            hopeless.push((group, why));
+        if let (None, Some((&length, _))) = (omen, missed().next()) {
+            failures.push(Failure { group, length, limit, why });
         }
     }
     Ok(report)
@@ -125,7 +131,7 @@ fn count_group(
 ) -> Result<(usize, String)> {
     let lengths: Vec<usize> = group.members.keys().copied().collect();
     let (mut jobs, mut why) = (Vec::new(), String::new());
-    longest_prefix(lengths.len(), |taken| {
+    longest_prefix(lengths.len(), limit, |taken| {
         match (Job { group, lengths: &lengths[..taken] }).plan(options, limit) {
             Ok(plan) => jobs = plan.0,
             Err(error) => {
@@ -168,15 +174,17 @@ pub(super) fn excuse(error: Error) -> Result<String> {
 }
 
 /// The largest k up to `most` that passes a test which small k pass and large k fail, or 0.
-/// The last k to pass is the answer, and the last to fail is the next one.
+/// The last k to pass is the answer, and the last to fail is the next one. Unless the `limit` in
+/// seconds is short, `most` is likely to pass and is tried first.
 pub(super) fn longest_prefix(
     most: usize,
+    limit: f64,
     mut passes: impl FnMut(usize) -> Result<bool>,
 ) -> Result<usize> {
-    if most == 0 || passes(most)? {
-        return Ok(most);
+    let (mut good, mut bad) = (0, most + 1);
+    if limit > HASTE && most > 0 {
+        if passes(most)? { good = most } else { bad = most }
     }
-    let (mut good, mut bad) = (0, most);
     while good + 1 < bad {
         // Growing from below keeps the questions cheap.
         let next = (2 * good + 1).min(good.midpoint(bad));
@@ -185,12 +193,28 @@ pub(super) fn longest_prefix(
     Ok(good)
 }
 
-/// Whether `small` asks the question of `large` about a board that fits into all of the latter's.
-fn is_smaller(small: &Group, large: &Group) -> bool {
-    let (Site::Strip(narrow), Site::Strip(wide)) = (&small.site, &large.site) else { return false };
-    (&narrow.piece, narrow.wrap, &small.question) == (&wide.piece, wide.wrap, &large.question)
-        && narrow.rows <= wide.rows
-        && small.members.keys().next() <= large.members.keys().next()
+/// The first length of a group that was beyond reach within `limit` seconds.
+struct Failure<'a> {
+    group: &'a Group,
+    length: usize,
+    limit: f64,
+    why: String,
+}
+
+impl Failure<'_> {
+    /// Whether all of a group asks the same about boards at least as large, in no more time.
+    fn forebodes(&self, group: &Group, limit: f64) -> bool {
+        let shortest = group.members.keys().next().and_then(|&length| group.board(length));
+        let Some((small, large)) = self.group.board(self.length).zip(shortest) else {
+            return false;
+        };
+        (small.piece(), small.wrap(), &self.group.question) == (large.piece(), large.wrap(), &group.question)
+            && limit <= self.limit
+            && small.rows() <= large.rows()
+            && small.cols() <= large.cols()
+            // Holes may make a board far easier, so a thorough run tries each shape.
+            && (limit <= HASTE || !large.has_holes())
+    }
 }
 
 /// Puts outcomes back in the order of their cases.

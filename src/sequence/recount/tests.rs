@@ -27,7 +27,9 @@ fn what_is_beyond_reach_is_missed_and_the_rest_is_counted() {
 fn the_longest_prefix_is_found() {
     for most in 0..40 {
         for answer in 0..=most {
-            assert_eq!(longest_prefix(most, |k| Ok(k <= answer)).unwrap(), answer);
+            for limit in [1.0, 100.0] {
+                assert_eq!(longest_prefix(most, limit, |k| Ok(k <= answer)).unwrap(), answer);
+            }
         }
     }
 }
