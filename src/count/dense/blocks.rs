@@ -3,13 +3,13 @@
 //! With several limbs there is one array, a *plane*, for each, and a block is the same range in
 //! all of them. So a limb is added without moving anything.
 
+use super::jobs::Jobs;
 use super::matching::{MOST_PAIRS, size};
 use super::meter::Meter;
-use super::pattern::Pattern;
 use super::ring::Word;
 use crate::Result;
-use hashbrown::HashMap;
 use memmap2::{MmapMut, MmapOptions, MmapRaw};
+use std::num::NonZeroU64;
 use std::sync::{Arc, Mutex};
 
 /// A thread takes blocks from the pool in lots of about this many counts.
@@ -17,62 +17,22 @@ pub(super) const LOT: usize = 2048;
 
 /// The sole right to a range of the [`Pool`] that handed it out.
 #[derive(Debug)]
-pub(super) struct Block(u64);
+pub(super) struct Block(NonZeroU64);
 
 impl Block {
+    fn new(start: usize, pairs: usize) -> Self {
+        // The lowest bit is set, so that an `Option<Block>` takes no more room.
+        Self(NonZeroU64::MIN | (start << 5 | pairs << 1) as u64)
+    }
+
     #[inline]
     pub fn pairs(&self) -> usize {
-        (self.0 & 15) as usize
+        (self.0.get() >> 1 & 15) as usize
     }
 
     #[inline]
     fn start(&self) -> usize {
-        (self.0 >> 4) as usize
-    }
-}
-
-/// A block and its key.
-pub(super) type Entry = (Pattern, Block);
-
-/// Blocks, grouped by the passive part of their keys. Each thread adds its own list to a job.
-#[derive(Default)]
-pub(super) struct Jobs(pub HashMap<Pattern, Vec<Vec<Entry>>>);
-
-impl Jobs {
-    pub fn insert(&mut self, passive: Pattern, entry: Entry) {
-        self.0.entry(entry.0 & passive).or_insert_with(|| vec![Vec::new()])[0].push(entry);
-    }
-
-    pub fn merge(&mut self, other: Self) {
-        if self.0.is_empty() {
-            *self = other;
-        } else {
-            other
-                .0
-                .into_iter()
-                .for_each(|(job, lists)| self.0.entry(job).or_default().extend(lists));
-        }
-    }
-
-    pub fn find(&self, passive: Pattern, key: Pattern) -> Option<&Block> {
-        self.0
-            .get(&(key & passive))?
-            .iter()
-            .flatten()
-            .find(|entry| entry.0 == key)
-            .map(|entry| &entry.1)
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.0.values().flatten().flatten()
-    }
-
-    pub fn into_entries(self) -> impl Iterator<Item = Entry> {
-        self.0.into_values().flatten().flatten()
-    }
-
-    pub fn blocks(&self) -> usize {
-        self.0.values().flatten().map(Vec::len).sum()
+        (self.0.get() >> 5) as usize
     }
 }
 
@@ -171,9 +131,7 @@ impl Pool {
                 return Err(self.meter.exhausted(bytes));
             }
             self.meter.claim(bytes)?;
-            own.extend(
-                (0..lot).rev().map(|i| Block(((*top + i * size(pairs)) << 4 | pairs) as u64)),
-            );
+            own.extend((0..lot).rev().map(|i| Block::new(*top + i * size(pairs), pairs)));
             *top += words;
             *claimed = (*claimed).max(*top);
         }
@@ -220,12 +178,7 @@ impl Pool {
             });
             copies.push(copy);
         }
-        jobs.0
-            .values_mut()
-            .flatten()
-            .flatten()
-            .zip(copies)
-            .for_each(|((_, block), copy)| *block = copy);
+        jobs.blocks_mut().zip(copies).for_each(|(block, copy)| *block = copy);
         fresh.give_back(&mut spares);
         *self = fresh;
         Ok(())

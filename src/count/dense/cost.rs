@@ -5,6 +5,7 @@ use super::course::Course;
 use super::frontier::{ByPairs, counts};
 use super::matching::{MOST_PAIRS, size};
 use super::mirror;
+use super::stage::MOST_LANES;
 use super::store::disk::MOST_SHARES;
 use super::store::partition::Partitions;
 use super::sweep::{ENTRY_BYTES, SHRUNK};
@@ -12,16 +13,18 @@ use crate::{Estimate, Method, Options};
 
 /// The program itself, its stacks and its small tables.
 const BASE_BYTES: f64 = 6e6;
-/// A job's scratch, over the job.
-const SCRATCH_PER_JOB: f64 = 1.3;
+/// A job's scratch, over the job. Results leave it as soon as they are made.
+const SCRATCH_PER_JOB: f64 = 0.8;
 /// The second largest job, over the largest. With no more scratch than that, large jobs lose lanes.
 const LEAN: f64 = 1.0 / 3.0;
+/// With this many bytes of scratch, nearly all the work of width 8 runs in every lane.
+const AMPLE_SCRATCH: f64 = 1e8;
 /// A run this long makes one more pass, modulo a spare prime.
 const GUARDED_SECONDS: f64 = 1200.0;
 
 /// Measured on one core: the seconds for a step on one byte of state, for filing one block, and for
 /// one byte to pass through a disk or a network.
-const STEP_SECONDS: f64 = 1.1e-10;
+const STEP_SECONDS: f64 = 3e-10;
 const BLOCK_SECONDS: f64 = 1.2e-7;
 const DISK_SECONDS: f64 = 2e-9;
 const NETWORK_SECONDS: f64 = 5e-10;
@@ -205,9 +208,9 @@ impl<'a> Survey<'a> {
         }
 
         let job_scratch = SCRATCH_PER_JOB * self.largest_job * word;
-        let scratch_bytes = (scratch * job_scratch).max(course.tuning.cache_bytes as f64 * scratch);
-        // Scratch that no batch fills costs nothing.
-        let filled = |bytes: f64| bytes.min(super::stage::MOST_LANES as f64 * job_scratch);
+        let scratch_bytes = scratch * job_scratch.max(AMPLE_SCRATCH);
+        // Scratch that no batch fills costs nothing, and only limbs fill the largest job's lanes.
+        let filled = |bytes: f64| bytes.min(most_planes.min(MOST_LANES as f64) * job_scratch);
         let all_scratch =
             filled(scratch_bytes.max(job_scratch)) + (threads - 1.0) * filled(scratch_bytes);
         let overhead = self.fixed_bytes + self.table_bytes + all_scratch;

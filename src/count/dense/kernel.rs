@@ -8,6 +8,21 @@ use super::ring::{Adder, Word};
 use super::tiles::{Form, Piece, TILE_PAIRS};
 use pulp::Arch;
 
+/// Runs `body`, which must be `#[inline(always)]`, compiled for the instruction set given.
+#[inline]
+pub(super) fn vectorised(arch: Arch, body: impl FnMut()) {
+    // Handing pulp the closure itself would call it through a shim that is not inlined.
+    struct Body<F>(F);
+    impl<F: FnMut()> pulp::WithSimd for Body<F> {
+        type Output = ();
+        #[inline(always)]
+        fn with_simd<S: pulp::Simd>(mut self, _: S) {
+            self.0();
+        }
+    }
+    arch.dispatch(Body(body));
+}
+
 /// Carries out the pieces, in order.
 pub(super) fn run<A: Adder, const L: usize>(
     arch: Arch,
@@ -15,7 +30,8 @@ pub(super) fn run<A: Adder, const L: usize>(
     scratch: &mut [[A::Word; L]],
     pieces: &[Piece],
 ) {
-    arch.dispatch(
+    vectorised(
+        arch,
         #[inline(always)]
         move || {
             for piece in pieces {
@@ -89,59 +105,8 @@ fn apply<A: Adder, const L: usize, const FIRST: bool>(
     }
 }
 
-/// Fills one lane with stored words, and returns their sum.
-#[inline]
-pub(super) fn load<W: Word, const L: usize>(to: &mut [[W; L]], lane: usize, words: &[W]) -> u64 {
-    let mut sum = 0u64;
-    for (vector, &word) in to.iter_mut().zip(words) {
-        vector[lane % L] = word;
-        sum = sum.wrapping_add(word.into());
-    }
-    sum
-}
-
-/// Fills one lane with the low bits of stored limbs plus the carry from the limbs `below`, and
-/// returns the sum of the stored limbs.
-#[inline]
-pub(super) fn load_carrying<W: Word, const L: usize>(
-    to: &mut [[W; L]],
-    lane: usize,
-    limbs: &[W],
-    below: Option<&[W]>,
-    bits: u32,
-) -> u64 {
-    let low = (1 << bits) - 1;
-    let (below, carried) = below.map_or((limbs, 0), |below| (below, u64::MAX));
-    let mut sum = 0u64;
-    for ((vector, &limb), &lower) in to.iter_mut().zip(limbs).zip(below) {
-        vector[lane % L] =
-            W::truncate((limb.into() & low).wrapping_add(lower.into() >> bits & carried));
-        sum = sum.wrapping_add(limb.into());
-    }
-    sum
-}
-
-/// What was stored: the sum of the words, and the bits set in any of them.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stored {
-    pub sum: u64,
-    pub bits: u64,
-}
-
-/// Stores `values` in `words`.
-#[inline]
-pub(super) fn store<W: Word>(words: &mut [W], values: impl Iterator<Item = W>) -> Stored {
-    let mut stored = Stored::default();
-    for (word, value) in words.iter_mut().zip(values) {
-        *word = value;
-        stored.sum = stored.sum.wrapping_add(value.into());
-        stored.bits |= value.into();
-    }
-    stored
-}
-
 /// Asks for the start of a block to be brought into the cache. The processor guesses the rest.
-#[inline]
+#[inline(always)]
 pub(super) fn prefetch<W>(words: &[W]) {
     for line in words.chunks(64 / size_of::<W>()).take(16) {
         #[cfg(target_arch = "x86_64")]

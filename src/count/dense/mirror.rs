@@ -11,8 +11,9 @@ use crate::Result;
 use hashbrown::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-/// On a wider frontier a rank would not fit the tables' 32 bits.
-pub(super) const MOST_SLOTS: usize = 21;
+/// On a wider frontier the tables, and the jobs of symmetric stages, would take more of each
+/// rank's memory than the mirror saves.
+pub(super) const MOST_SLOTS: usize = 19;
 
 /// A permutation of the ends that reverses each of several runs: bit i says that a run begins or
 /// ends just before end i.
@@ -93,7 +94,7 @@ impl Known {
     }
 }
 
-pub(super) type Table = Arc<OnceLock<Vec<u32>>>;
+type Table = Arc<OnceLock<Vec<u32>>>;
 
 /// The index tables of the reversals met so far.
 #[derive(Default)]
@@ -101,7 +102,7 @@ pub(super) struct Tables(Mutex<HashMap<Reversal, Table>>);
 
 impl Tables {
     /// The table, filled.
-    pub fn get(&self, reversal: Reversal, meter: &Meter) -> Result<Table> {
+    fn get(&self, reversal: Reversal, meter: &Meter) -> Result<Table> {
         let mut tables = self.0.lock().expect("no thread panicked");
         if !tables.contains_key(&reversal) {
             meter.claim(4 * size(reversal.pairs()))?;
@@ -119,6 +120,30 @@ impl Tables {
             .keys()
             .map(|reversal| 4 * size(reversal.pairs()))
             .sum()
+    }
+}
+
+/// One thread's handles on the tables, so that it takes no lock.
+#[derive(Default)]
+pub(super) struct Reversals {
+    numbers: HashMap<Reversal, u32>,
+    tables: Vec<Table>,
+}
+
+impl Reversals {
+    /// The number of a reversal's table, which is made if nobody has made it.
+    #[inline]
+    pub fn number(&mut self, reversal: Reversal, shared: &Tables, meter: &Meter) -> Result<u32> {
+        if let Some(&number) = self.numbers.get(&reversal) {
+            return Ok(number);
+        }
+        self.tables.push(shared.get(reversal, meter)?);
+        Ok(*self.numbers.entry(reversal).or_insert(self.tables.len() as u32 - 1))
+    }
+
+    #[inline]
+    pub fn table(&self, number: u32) -> &[u32] {
+        self.tables[number as usize].get().expect("it was filled")
     }
 }
 

@@ -8,8 +8,9 @@
 //! - which steps, in which order: [`walk`], [`order`], [`schedule`], [`plan`];
 //! - which patterns exist: [`frontier`], [`sieve`], [`flow`];
 //! - all of that together, and its price: [`course`], [`cost`];
-//! - running it: [`passes`], [`sweep`], [`stage`], [`route`], [`worker`], [`tiles`], [`kernel`];
-//! - the numbers and where they live: [`ring`], [`facts`], [`blocks`], [`store`], [`checkpoint`].
+//! - running it: [`passes`], [`sweep`], [`stage`], [`route`], [`worker`],
+//!   [`transfer`], [`transpose`], [`tiles`], [`kernel`];
+//! - the numbers and where they live: [`ring`], [`facts`], [`blocks`], [`jobs`], [`store`], [`checkpoint`].
 
 #[allow(unsafe_code)]
 mod blocks;
@@ -19,6 +20,7 @@ mod course;
 mod facts;
 mod flow;
 mod frontier;
+mod jobs;
 #[allow(unsafe_code)]
 mod kernel;
 mod matching;
@@ -40,6 +42,8 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod transfer;
+mod transpose;
 mod tuning;
 mod venue;
 mod walk;

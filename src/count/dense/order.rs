@@ -8,8 +8,16 @@ use hashbrown::HashMap;
 
 /// Taller columns are taken from the top down.
 const MOST_SEARCHED: usize = 10;
+/// So are columns with fewer counts than this before and after them.
+const LEAST_SEARCHED: f64 = 300.0;
+/// No order is tried that makes the state this many times larger within the column.
+const WIDEST_DETOUR: f64 = 4.0;
 /// Longer stages would leave limbs too few bits.
 const MOST_STEPS: usize = 5;
+/// A larger job may be this share of the state, which lets width 9 take two stages to a column,
+/// and have this many counts, which is a little less than one of 64 ranks holds at width 10.
+const JOB_SHARE: f64 = 0.045;
+const LARGEST_JOB: f64 = 2.7e9;
 /// The cost of gathering and scattering a count, in steps.
 const PASS_COST: f64 = 1.5;
 
@@ -32,7 +40,7 @@ pub(super) struct Search {
     pub mirrored: bool,
     /// The most active cells on either side of a stage: a plan has a node for each of their patterns.
     pub most_active: u32,
-    /// The most counts in a job, unless the stage is a single step.
+    /// The counts that a job may have however small the state is.
     pub largest_job: f64,
     /// Takes the best order upside down.
     pub other_order: bool,
@@ -120,6 +128,10 @@ impl Column {
         let mut size = |done: u64, sizes: &mut Sizes| -> f64 {
             *states.entry(done).or_insert_with(|| 1.0 + sizes.counts(self.frontier(done, !0).0, 0))
         };
+        let usual = size(0, sizes).max(size(all, sizes));
+        let largest_job = (JOB_SHARE * usual).min(LARGEST_JOB).max(search.largest_job);
+        let search = Search { largest_job, ..search };
+        let searched = self.height() <= MOST_SEARCHED && usual >= LEAST_SEARCHED;
         // `best[done]` ends a stage there. Every step adds a cell, so ascending order serves.
         let mut best =
             std::collections::BTreeMap::from([(0, Order { stages: Vec::new(), cost: 0.0 })]);
@@ -132,15 +144,15 @@ impl Column {
             for steps in 0..MOST_STEPS {
                 let mut further = Vec::new();
                 for (done, cost, path) in reached {
-                    let free = members(all & !done);
-                    // In a tall column only the next cell, or its mirror image, may follow.
+                    // The next cell from the top, or its mirror image, may always follow.
                     let next = self.unit((!done).trailing_zeros() as usize % self.height(), search);
-                    for cell in
-                        free.filter(|&cell| self.height() <= MOST_SEARCHED || next >> cell & 1 == 1)
-                    {
+                    for cell in members(if searched { all } else { next } & !done) {
                         let (mut path, end) = (path, done | 1 << cell);
                         path[steps] = cell;
-                        further.push((end, cost + size(end, sizes), path));
+                        let size = size(end, sizes);
+                        if size <= WIDEST_DETOUR * usual || next >> cell & 1 == 1 {
+                            further.push((end, cost + size, path));
+                        }
                     }
                 }
                 further.retain(|&(_, cost, _)| before.cost + cost < bound);

@@ -4,9 +4,10 @@
 //! is kept. A result takes the place of a block that its job has already read, where one of the
 //! right size is to be had. So the sweep works in place, and writes to memory that is still warm.
 
-use super::blocks::{Block, Jobs, Spares};
+use super::blocks::{Block, Spares};
+use super::jobs::Jobs;
 use super::matching::MOST_PAIRS;
-use super::mirror::Reversal;
+use super::mirror::{Reversal, Reversals};
 use super::pattern::Pattern;
 use super::plan::Role;
 use super::stage::{Batch, MOST_LANES, Task};
@@ -20,8 +21,8 @@ pub(super) struct Transfer {
     /// Its place in [`Route::blocks`].
     pub block: u32,
     pub job: u8,
-    /// Set if the block holds the mirror image of the node.
-    pub reversal: Option<Reversal>,
+    /// If the block holds the mirror image of the node, the number of that table.
+    pub reversal: Option<u32>,
 }
 
 /// Sets of jobs are bytes, one bit to a job.
@@ -37,6 +38,7 @@ pub(super) struct Route {
     /// In the order of their nodes.
     pub transfers: Vec<Transfer>,
     pub blocks: Vec<Block>,
+    pub reversals: Reversals,
     /// The key under which each block is stored afterwards, if it is.
     keys: Vec<Option<Pattern>>,
     /// The jobs for which a block leads to each node.
@@ -65,11 +67,11 @@ impl Route {
         self.kept.resize(plan.nodes.len().max(self.kept.len()), [0; 2]);
         // The passive part of each job's keys after the stage, and its mirror image.
         let mut passive = [[Pattern::default(); 2]; MOST_LANES];
-        for (job, (pattern, lists)) in batch.jobs.iter_mut().enumerate() {
+        for (job, (pattern, entries)) in batch.jobs.iter_mut().enumerate() {
             let after = pattern.spread(&shape.slots_before).pick(&shape.slots_after);
             passive[job] =
                 [after, shape.mirror.as_ref().map_or(after, |[_, images]| after.spread(images))];
-            for (key, block) in lists.drain(..).flatten() {
+            for (key, block) in entries.iter_mut().filter_map(Option::take) {
                 tally.read = tally.read.wrapping_add(key.0);
                 if let Some(&node) = plan.inputs.get(&Pattern(key.0 ^ pattern.0)) {
                     self.reached[node as usize] |= 1 << job;
@@ -177,8 +179,12 @@ impl Route {
                             };
                             let key = passive[job][side] | active;
                             self.keys[block as usize] = Some(key);
-                            let reversal =
-                                (side == 1 && pairs > 1).then(|| Reversal::of(key, &runs));
+                            let (tables, meter) = (&task.course.mirror_tables, &task.pool.meter);
+                            let reversal = (side == 1 && pairs > 1)
+                                .then(|| {
+                                    self.reversals.number(Reversal::of(key, &runs), tables, meter)
+                                })
+                                .transpose()?;
                             self.transfers.push(transfer(job, block, reversal));
                         }
                     }

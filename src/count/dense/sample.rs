@@ -4,8 +4,9 @@
 //! to it, one for each way through the stage; choosing a way with probability in proportion to its
 //! count, from the last stage to the first, makes every tour equally likely.
 
-use super::blocks::{Jobs, Pool};
+use super::blocks::Pool;
 use super::course::Course;
+use super::jobs::Jobs;
 use super::matching::{self, Matching, link, size};
 use super::pattern::{Effect, MOST_SLOTS, Pattern, Step};
 use super::ring::Ring;

@@ -94,9 +94,9 @@ impl<'a> Schedule<'a> {
     pub fn new(problem: &'a Problem, tuning: &Tuning) -> Result<Self> {
         let layout = Layout::new(problem);
         let columns = Walk::columns(&layout).ok_or_else(too_wide)?;
-        // Half of the frontier stays passive, so that there are jobs enough for lanes and threads.
+        // Much of the frontier stays passive, so that there are jobs enough for lanes and threads.
         let most_active =
-            (columns.widest.saturating_sub(problem.apex.into()) as u32 / 2 + 1).clamp(4, 10);
+            (columns.widest.saturating_sub(problem.apex.into()) as u32 * 5 / 8).clamp(4, 10);
         let mut sizes = Sizes::default();
         let mut search = |mirrored: bool| {
             let search = Search {

@@ -1,7 +1,8 @@
 //! One stage: its jobs are sorted into batches, and the threads take the batches, largest first.
 
-use super::blocks::{Entry, Jobs, Pool};
+use super::blocks::Pool;
 use super::course::Course;
+use super::jobs::{Bucket, Job, Jobs};
 use super::pattern::Pattern;
 use super::plan::{Ends, Plan};
 use super::ring::Ring;
@@ -59,7 +60,7 @@ pub(super) struct Batch<'a> {
     /// Where the blocks with each number of active ends begin in scratch, and last its length.
     pub layout: Vec<usize>,
     pub lanes: usize,
-    pub jobs: Vec<(Pattern, Vec<Vec<Entry>>)>,
+    pub jobs: Vec<Job<'a>>,
 }
 
 impl<'a> Task<'a> {
@@ -70,16 +71,30 @@ impl<'a> Task<'a> {
     /// Runs the jobs, and returns their results grouped for the next stage.
     pub fn run(
         &self,
-        jobs: Jobs,
+        mut jobs: Jobs,
         workers: &mut [Worker],
         options: &Options,
         interruptible: bool,
     ) -> Result<(Jobs, Tally)> {
         let alone = workers.len() == 1 || jobs.blocks() < 1000;
-        let mut jobs: Vec<_> =
-            jobs.0.into_iter().map(|job| (Class::of(self.shape(), job.0), job)).collect();
-        jobs.sort_unstable_by_key(|(class, job)| Reverse((*class, job.0)));
-        let queue = Mutex::new(jobs);
+        let (shape, passive) = (self.shape(), self.shape().passive());
+        let classify =
+            |bucket| Bucket::jobs(bucket, passive).map(|job| (Class::of(shape, job.0), job));
+        let order = |(class, job): &(Class, Job)| Reverse((*class, job.0));
+        let sorted = match alone {
+            true => {
+                let mut jobs: Vec<_> = jobs.buckets.iter_mut().flat_map(classify).collect();
+                jobs.sort_unstable_by_key(order);
+                jobs
+            }
+            false => options.pool()?.install(|| {
+                let mut jobs: Vec<_> =
+                    jobs.buckets.par_iter_mut().flat_map_iter(classify).collect();
+                jobs.par_sort_unstable_by_key(order);
+                jobs
+            }),
+        };
+        let queue = Mutex::new(sorted);
         // The largest batch always goes to the same worker, so only one needs scratch for it.
         let largest = Mutex::new(self.next_batch(&queue));
         let work = |(i, worker): (usize, &mut Worker)| -> Result<()> {
@@ -98,6 +113,8 @@ impl<'a> Task<'a> {
                 workers.par_iter_mut().enumerate().with_max_len(1).try_for_each(work)
             })?,
         }
+        drop((largest, queue));
+        jobs.buckets.clear();
         let (mut results, mut tally) = (Jobs::default(), Tally::default());
         for worker in workers {
             let (jobs, own) = worker.finish();
@@ -107,11 +124,7 @@ impl<'a> Task<'a> {
         Ok((results, tally))
     }
 
-    #[expect(clippy::type_complexity, reason = "a job and its class")]
-    fn next_batch(
-        &self,
-        queue: &Mutex<Vec<(Class, (Pattern, Vec<Vec<Entry>>))>>,
-    ) -> Option<Batch<'a>> {
+    fn next_batch<'b>(&'b self, queue: &Mutex<Vec<(Class, Job<'b>)>>) -> Option<Batch<'b>> {
         loop {
             let class = queue.lock().expect("no thread panicked").last()?.0;
             // Making a plan takes a while, so it is not done under the lock.
@@ -138,11 +151,7 @@ impl<'a> Task<'a> {
     /// How many lanes to use when `wanted` could be filled and each takes this many words.
     fn lanes(&self, wanted: usize, words: usize) -> usize {
         let lane_bytes = words.saturating_mul(self.pool.word_bytes()).max(1);
-        // Lanes beyond one vector share the cost of following the plan, but crowd the cache.
-        let vector = 32 / self.pool.word_bytes();
-        let useful = vector.max(self.course.tuning.cache_bytes / lane_bytes);
-        let most =
-            useful.min(self.scratch_bytes / lane_bytes).clamp(1, self.course.tuning.most_lanes);
+        let most = (self.scratch_bytes / lane_bytes).clamp(1, self.course.tuning.most_lanes);
         (1 << most.ilog2()).min(1 << (wanted + wanted / 3).ilog2())
     }
 }

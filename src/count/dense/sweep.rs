@@ -5,9 +5,10 @@
 //! and the edges form disjoint paths whose ends are matched as r says. If p has no ends they form
 //! one cycle instead. Blocks that cannot serve a readout may be missing.
 
-use super::blocks::{Jobs, Pool, Spares};
+use super::blocks::{Pool, Spares};
 use super::cost::Arrangement;
 use super::course::Course;
+use super::jobs::Jobs;
 use super::meter::Meter;
 use super::pattern::Pattern;
 use super::ring::Ring;
@@ -18,8 +19,8 @@ use crate::{Error, Options, Result};
 use num_bigint::BigUint;
 use std::sync::Arc;
 
-/// The bytes that it takes to file one block: an entry, in a list that may have room to spare.
-pub(super) const ENTRY_BYTES: usize = 30;
+/// The bytes that it takes to file a block before a stage and after it, with room to spare.
+pub(super) const ENTRY_BYTES: usize = 48;
 
 /// The pool is compacted once pruning has left less than one part in this many.
 pub(super) const SHRUNK: usize = 8;

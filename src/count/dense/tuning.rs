@@ -7,9 +7,7 @@ pub(super) struct Tuning {
     /// The instruction set of the kernel.
     pub arch: pulp::Arch,
     pub most_lanes: usize,
-    /// The bytes of scratch up to which more lanes than one vector's are worth having.
-    pub cache_bytes: usize,
-    /// The most counts in a job, unless its stage is a single step.
+    /// The counts that a job may have however small the state is.
     pub largest_job: f64,
     /// The share of the work that the mirror is expected to save; 0 turns it off.
     pub mirror_saving: f64,
@@ -33,8 +31,7 @@ impl Tuning {
         Self {
             arch: pulp::Arch::new(),
             most_lanes: super::stage::MOST_LANES,
-            cache_bytes: 4_000_000,
-            largest_job: 4e8,
+            largest_job: 5e7,
             mirror_saving: 0.4,
             prune: true,
             worthwhile: 1e5,

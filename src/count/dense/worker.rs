@@ -1,27 +1,20 @@
 //! One thread's share of a stage: gather a batch into scratch, follow its plan, scatter the results.
 
-use super::blocks::{Jobs, Pool, Spares, reserve};
+use super::blocks::{Spares, reserve};
+use super::jobs::Jobs;
 use super::kernel;
 use super::matching::size;
-use super::mirror::{self, Reversal};
 use super::operation::{Operation, Term};
 use super::pattern::{Effect, MOST_SLOTS};
 use super::plan::{Node, Role};
 use super::ring::{Adder, Modulo31, Modulo63, Modulo64, Plain32, Plain64, Ring, Word};
-use super::route::{Route, Transfer};
+use super::route::Route;
 use super::stage::{Batch, MOST_LANES, Task};
 use super::tiles::{Piece, Tiler};
+use super::transfer::{Buffer, Porter};
 use crate::Result;
-use hashbrown::HashMap;
 use memmap2::MmapMut;
 use std::ops::Range;
-
-/// Blocks are gathered and scattered this many counts at a time, which stay in the nearest cache
-/// until every lane has had its turn.
-const STRETCH: usize = 256;
-
-/// Blocks lie anywhere in memory, so each is asked for this many transfers before its turn.
-const AHEAD: usize = 8;
 
 /// What a stage did.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,19 +48,19 @@ pub(super) struct Worker {
     route: Route,
     tiler: Tiler,
     spares: Spares,
-    reversals: HashMap<Reversal, mirror::Table>,
+    buffer: Box<Buffer>,
     results: Jobs,
     tally: Tally,
 }
 
 /// One run of a batch's plan, on some of its limbs.
-struct Round<'a> {
-    task: &'a Task<'a>,
-    batch: &'a Batch<'a>,
+pub(super) struct Round<'a> {
+    pub task: &'a Task<'a>,
+    pub batch: &'a Batch<'a>,
     /// The lanes of each job.
-    lanes: [Range<usize>; MOST_LANES],
+    pub lanes: [Range<usize>; MOST_LANES],
     /// The limb in each lane.
-    planes: [usize; MOST_LANES],
+    pub planes: [usize; MOST_LANES],
     /// The jobs that have a lane.
     jobs: u8,
 }
@@ -76,14 +69,6 @@ impl Worker {
     pub fn run(&mut self, task: &Task, mut batch: Batch) -> Result<()> {
         self.route.find(task, &mut batch, &mut self.spares, &mut self.tally)?;
         if !self.route.transfers.is_empty() {
-            for reversal in self.route.transfers.iter().filter_map(|transfer| transfer.reversal) {
-                if !self.reversals.contains_key(&reversal) {
-                    self.reversals.insert(
-                        reversal,
-                        task.course.mirror_tables.get(reversal, &task.pool.meter)?,
-                    );
-                }
-            }
             let mut scratch = self.scratch(task, &batch)?;
             // From the top limb down, so that a limb is overwritten only after its carry was read.
             let limbs = |job: usize| (0..task.pool.planes()).rev().map(move |plane| (job, plane));
@@ -191,7 +176,7 @@ impl Worker {
             let block = start(node)..start(node) + size(pairs(node));
             if node.role == Role::Input {
                 self.tiler.flush(&mut |pieces| kernel(scratch, pieces));
-                self.gather(round, transfers, live != round.jobs, &mut scratch[block]);
+                self.porter(round).gather(transfers, &mut scratch[block]);
                 continue;
             }
             let mut empty = true;
@@ -220,84 +205,14 @@ impl Worker {
             self.tiler.add(pairs(node), block.start, empty, &mut |pieces| kernel(scratch, pieces));
             if !transfers.is_empty() {
                 self.tiler.flush(&mut |pieces| kernel(scratch, pieces));
-                self.scatter(round, transfers, &scratch[block]);
+                self.porter(round).scatter(transfers, &scratch[block]);
             }
         }
         self.tiler.flush(&mut |pieces| kernel(scratch, pieces));
     }
 
-    fn gather<W: Word, const L: usize>(
-        &mut self,
-        round: &Round,
-        transfers: Range<usize>,
-        gaps: bool,
-        to: &mut [[W; L]],
-    ) {
-        let pool: &Pool = round.task.pool;
-        for ahead in self.route.transfers.iter().skip(transfers.start + AHEAD).take(transfers.len())
-        {
-            for lane in round.lanes[usize::from(ahead.job)].clone() {
-                kernel::prefetch(
-                    pool.read::<W>(&self.route.blocks[ahead.block as usize], round.planes[lane]),
-                );
-            }
-        }
-        for (stretch, to) in to.chunks_mut(STRETCH).enumerate() {
-            if gaps {
-                to.fill([W::zeroed(); L]);
-            }
-            for &Transfer { block, job, .. } in &self.route.transfers[transfers.clone()] {
-                let limb = |plane: usize| {
-                    &pool.read::<W>(&self.route.blocks[block as usize], plane)[stretch * STRETCH..]
-                };
-                for lane in round.lanes[usize::from(job)].clone() {
-                    let plane = round.planes[lane];
-                    let sum = match round.task.ring {
-                        Ring::Limbs { bits } if pool.planes() > 1 => kernel::load_carrying(
-                            to,
-                            lane,
-                            limb(plane),
-                            plane.checked_sub(1).map(limb),
-                            bits,
-                        ),
-                        _ => kernel::load(to, lane, limb(plane)),
-                    };
-                    self.tally.read = self.tally.read.wrapping_add(sum);
-                }
-            }
-        }
-    }
-
-    fn scatter<W: Word, const L: usize>(
-        &mut self,
-        round: &Round,
-        transfers: Range<usize>,
-        from: &[[W; L]],
-    ) {
-        let pool: &Pool = round.task.pool;
-        for start in (0..from.len()).step_by(STRETCH) {
-            let stretch = start..from.len().min(start + STRETCH);
-            for &Transfer { block, job, reversal, .. } in &self.route.transfers[transfers.clone()] {
-                let table = reversal.and_then(|reversal| self.reversals[&reversal].get());
-                for lane in round.lanes[usize::from(job)].clone() {
-                    let plane = round.planes[lane];
-                    let words =
-                        &mut pool.write(&mut self.route.blocks[block as usize], plane)[start..];
-                    let stored = match table {
-                        Some(table) => kernel::store(
-                            words,
-                            table[stretch.clone()].iter().map(|&x| from[x as usize][lane % L]),
-                        ),
-                        None => kernel::store(
-                            words,
-                            from[stretch.clone()].iter().map(|vector| vector[lane % L]),
-                        ),
-                    };
-                    self.tally.written = self.tally.written.wrapping_add(stored.sum);
-                    self.tally.top_bits |= if plane + 1 == pool.planes() { stored.bits } else { 0 };
-                }
-            }
-        }
+    fn porter<'a>(&'a mut self, round: &'a Round) -> Porter<'a> {
+        Porter { round, route: &mut self.route, buffer: &mut self.buffer, tally: &mut self.tally }
     }
 }
 

@@ -5,9 +5,9 @@
 
 use super::Folder;
 use super::ledger::Snapshot;
-use crate::count::dense::blocks::Jobs;
 use crate::count::dense::course::Course;
 use crate::count::dense::facts::{self, Digest, Facts, Pass};
+use crate::count::dense::jobs::Jobs;
 use crate::count::dense::ring::Ring;
 use crate::count::dense::sieve::Sieve;
 use crate::count::dense::store::disk::check_space;

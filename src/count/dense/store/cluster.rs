@@ -8,9 +8,10 @@ use super::partition::Partitions;
 use super::record::{self, Decoder};
 use super::{Memory, Store};
 use crate::Result;
-use crate::count::dense::blocks::{Entry, Jobs, Pool, Spares};
+use crate::count::dense::blocks::{Pool, Spares};
 use crate::count::dense::cost::exchange_bytes;
 use crate::count::dense::course::Course;
+use crate::count::dense::jobs::{Entry, Jobs};
 use crate::count::dense::venue::Team;
 use mpi::collective::SystemOperation;
 use mpi::datatype::{Partition, PartitionMut};
@@ -98,9 +99,12 @@ impl Store for Cluster<'_> {
     fn put(&mut self, jobs: Jobs, pool: &Pool) -> Result<()> {
         let (world, ranks) = (SimpleCommunicator::world(), self.team.ranks);
         let mut parts = self.partitions.get(self.course, self.boundary, ranks).split(jobs);
-        let mut kept = std::mem::take(&mut parts[self.team.rank]);
-        let outbox = |jobs: Jobs| Outbox { entries: jobs.into_entries().collect(), sent: 0 };
-        let mut outboxes: Vec<Outbox> = parts.into_iter().map(outbox).collect();
+        let (mut kept, passive) = (Jobs::default(), self.course.schedule.passive(self.boundary));
+        std::mem::take(&mut parts[self.team.rank])
+            .into_iter()
+            .for_each(|entry| kept.insert(passive, entry));
+        let mut outboxes: Vec<Outbox> =
+            parts.into_iter().map(|entries| Outbox { entries, sent: 0 }).collect();
         let mut decoders: Vec<Decoder> = (0..ranks)
             .map(|_| Decoder::new(self.course, self.boundary, pool.planes(), pool))
             .collect();

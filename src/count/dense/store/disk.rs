@@ -6,9 +6,10 @@
 use super::Store;
 use super::partition::Partitions;
 use super::record::{self, BUFFER_BYTES, Decoder};
-use crate::count::dense::blocks::{Jobs, Pool, Spares};
+use crate::count::dense::blocks::{Pool, Spares};
 use crate::count::dense::course::Course;
 use crate::count::dense::frontier::counts;
+use crate::count::dense::jobs::{Entry, Jobs};
 use crate::format::units::bytes;
 use crate::{Error, Options, Result};
 use rayon::prelude::*;
@@ -133,10 +134,10 @@ impl Store for Disk<'_> {
     fn put(&mut self, jobs: Jobs, pool: &Pool) -> Result<()> {
         let Files { boundary, files, .. } = &mut self.collected;
         let parts = self.partitions.get(self.course, *boundary, files.len()).split(jobs);
-        let append = |(jobs, file): (Jobs, &mut File)| {
+        let append = |(entries, file): (Vec<Entry>, &mut File)| {
             let (mut out, mut spares) =
                 (BufWriter::with_capacity(BUFFER_BYTES, file), Spares::default());
-            for entry in jobs.into_entries() {
+            for entry in entries {
                 record::write(&entry, pool, &mut out)?;
                 spares.push(entry.1);
             }

@@ -8,7 +8,8 @@ pub(super) mod disk;
 pub(super) mod partition;
 pub(super) mod record;
 
-use super::blocks::{Jobs, Pool};
+use super::blocks::Pool;
+use super::jobs::Jobs;
 use crate::Result;
 use std::io::{self, Write};
 

@@ -4,9 +4,9 @@
 //! out, largest first, to whichever part holds least, with jobs of one class kept together to fill
 //! the lanes. The many small ones go by a hash, so nothing is stored for them.
 
-use crate::count::dense::blocks::Jobs;
 use crate::count::dense::course::Course;
 use crate::count::dense::frontier::{Census, counts};
+use crate::count::dense::jobs::{Entry, Jobs};
 use crate::count::dense::pattern::Pattern;
 use crate::count::dense::stage::{Class, MOST_LANES};
 use hashbrown::HashMap;
@@ -17,6 +17,7 @@ const LISTED: [usize; 2] = [4000, 50];
 
 pub(in crate::count::dense) struct Partition {
     parts: usize,
+    passive: Pattern,
     listed: HashMap<Pattern, u32>,
     /// The most counts that a part holds before or after the stage, as a multiple of the mean.
     pub imbalance: f64,
@@ -24,7 +25,12 @@ pub(in crate::count::dense) struct Partition {
 
 impl Partition {
     pub fn new(course: &Course, boundary: usize, parts: usize) -> Self {
-        let mut partition = Self { parts, listed: HashMap::new(), imbalance: 1.0 };
+        let mut partition = Self {
+            parts,
+            passive: course.schedule.passive(boundary),
+            listed: HashMap::new(),
+            imbalance: 1.0,
+        };
         if parts == 1 || boundary == course.stages() {
             return partition;
         }
@@ -101,12 +107,10 @@ impl Partition {
         self.listed.get(&job).map_or_else(hashed, |&part| part as usize)
     }
 
-    /// The jobs of each part.
-    pub fn split(&self, jobs: Jobs) -> Vec<Jobs> {
-        let mut parts: Vec<Jobs> = (0..self.parts).map(|_| Jobs::default()).collect();
-        for (job, lists) in jobs.0 {
-            parts[self.owner(job)].0.insert(job, lists);
-        }
+    /// The entries of each part.
+    pub fn split(&self, jobs: Jobs) -> Vec<Vec<Entry>> {
+        let mut parts: Vec<Vec<Entry>> = (0..self.parts).map(|_| Vec::new()).collect();
+        jobs.into_entries().for_each(|entry| parts[self.owner(entry.0 & self.passive)].push(entry));
         parts
     }
 }

@@ -4,8 +4,9 @@
 //! how many words there are; the number of limbs is agreed beforehand.
 
 use crate::Result;
-use crate::count::dense::blocks::{Entry, Jobs, Pool, Spares};
+use crate::count::dense::blocks::{Pool, Spares};
 use crate::count::dense::course::Course;
+use crate::count::dense::jobs::{Entry, Jobs};
 use crate::count::dense::pattern::Pattern;
 use std::io::{self, Write};
 

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::Cancel;
-use crate::count::dense::blocks::Jobs;
 use crate::count::dense::facts::Pass;
+use crate::count::dense::jobs::Jobs;
 use crate::count::dense::sweep::Sweep;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -89,7 +89,7 @@ fn flip_bits(pass: Pass, sweep: &mut Sweep) -> u64 {
     if pass.is_none() && sweep.position.boundary == 9 {
         sweep.store.open(9, &sweep.pool).unwrap();
         let mut jobs: Jobs = sweep.store.take(&sweep.pool).unwrap().unwrap();
-        for (_, block) in jobs.0.values_mut().flatten().flatten() {
+        for block in jobs.blocks_mut() {
             let word = &mut sweep.pool.write::<u64>(block, 0)[0];
             change = change.wrapping_add(*word ^ 1).wrapping_sub(*word);
             *word ^= 1;

@@ -2,8 +2,9 @@
 //! kernel, and are compared with states in a hash table that follow the moves one by one.
 
 use super::*;
-use crate::count::dense::blocks::{Jobs, Pool, Spares};
+use crate::count::dense::blocks::{Pool, Spares};
 use crate::count::dense::frontier::Census;
+use crate::count::dense::jobs::Jobs;
 use crate::count::dense::matching::{self, Matching, size};
 use crate::count::dense::meter::Meter;
 use crate::count::dense::pattern::Pattern;
