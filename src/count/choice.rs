@@ -36,7 +36,11 @@ pub(super) fn choose(task: &Task, options: &Options, shunned: Option<Method>) ->
     let mut offers = Offers { task, options, best: None, refusal: None };
     if let Some(Strip { family, terms, question }) = task.strip() {
         // The written-out matrix reports as sparse, but `--method sparse` means the real sweep.
-        let matrix = Some(Method::Sparse).filter(|_| auto);
+        // Writing it out costs as much as sweeping many columns, so it is for long strips.
+        let long = family
+            .rows
+            .is_some_and(|rows| rows <= 4 || terms.end().saturating_mul(family.step) >= 2 * rows);
+        let matrix = Some(Method::Sparse).filter(|_| auto && long);
         for way in matrix.into_iter().chain([Method::Recurrence]).filter(|&way| allowed(way)) {
             let options = options.clone().method(way);
             let cost = transfer::estimate(&family, terms.clone(), &question, &options);

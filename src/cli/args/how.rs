@@ -40,6 +40,11 @@ fn threads(text: &str) -> Result<usize, String> {
 }
 
 impl How {
+    /// Whether it has an option that means something only for a count.
+    pub fn needs_a_count(&self) -> bool {
+        self.modulus.is_some() || self.double_check || self.stats || self.long_run.is_given()
+    }
+
     /// The options, wired to the console's progress display and interrupt key.
     pub fn options(&self, console: &Console) -> Result<Options> {
         let mut options = console.watch(self.long_run.options(console)?.method(self.method));

@@ -3,6 +3,7 @@
 use super::span::Span;
 use super::{Format, Request, with_question};
 use crate::cli::Console;
+use crate::cli::args::LONG_RUNS;
 use crate::cli::console::unwritten;
 use crate::count::dense::Team;
 use crate::format::units::{bytes, duration};
@@ -20,7 +21,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     request: Request,
     /// For this many MPI ranks, each with the --memory and --threads given
-    #[arg(long, value_name = "N", conflicts_with_all = ["mpi", "spill"], help_heading = "Long runs")]
+    #[arg(long, value_name = "N", conflicts_with_all = ["mpi", "spill"], help_heading = LONG_RUNS)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=4096))]
     ranks: Option<u16>,
 }

@@ -1,6 +1,7 @@
 //! `--pass I/N`, for `count` and `table`.
 
 use crate::cli::Console;
+use crate::cli::args::LONG_RUNS;
 use crate::cli::console::unwritten;
 use crate::count::share::{self, Counter, Whole};
 use crate::{Error, Options, Question, Report, Result, format};
@@ -10,7 +11,7 @@ use std::path::Path;
 #[derive(clap::Args)]
 pub(super) struct Passes {
     /// Make share I of N of the residue passes, into --output; `combine` merges the shares
-    #[arg(long, value_name = "I/N", value_parser = fraction, help_heading = "Long runs")]
+    #[arg(long, value_name = "I/N", value_parser = fraction, help_heading = LONG_RUNS)]
     #[arg(requires = "output", conflicts_with_all = ["modulus", "format"])]
     pub pass: Option<Pass>,
 }

@@ -1,5 +1,6 @@
 //! The options that the commands on tours share.
 
+use crate::cli::args::LONG_RUNS;
 use crate::cli::args::parse_cell;
 use crate::cli::{Console, Status};
 use crate::format::text::excerpt;
@@ -145,7 +146,11 @@ pub(super) fn parse_path(arguments: &[String], ground: &Ground) -> Result<Vec<Si
 /// Keeps out of `--help` the shared options that mean nothing for single tours.
 pub(super) fn hide_all_but_tours(option: clap::Arg) -> clap::Arg {
     let hidden = ["covers", "cycle_length", "modulus", "double_check", "stats"];
-    if hidden.contains(&option.get_id().as_str()) { option.hide(true) } else { option }
+    if hidden.contains(&option.get_id().as_str()) || option.get_help_heading() == Some(LONG_RUNS) {
+        option.hide(true)
+    } else {
+        option
+    }
 }
 
 /// Says why no tour meets the request.

@@ -35,13 +35,13 @@ impl Args {
         let subject = self.place.subject(console)?;
         let ground = Ground::new(&subject)?;
         let request = Request::new(&ground, &self.what.question(&subject)?)?;
-        let (style, options) =
-            (self.show.style(&ground, Format::Moves)?, self.how.options(console)?);
-        if options.modulus.is_some() || options.double_check {
-            let why =
-                "--mod and --double-check are for counts, and `sample` prints none; drop them";
+        if self.how.needs_a_count() {
+            let why = "--mod, --double-check, --stats, --checkpoint, --spill and --mpi are for counts, \
+                and `sample` prints none; drop them";
             return Err(Error::Invalid(why.into()));
         }
+        let (style, options) =
+            (self.show.style(&ground, Format::Moves)?, self.how.options(console)?);
         if style.format.is_picture() {
             Writer::check_sheet(&ground, self.count)?;
         }

@@ -68,7 +68,7 @@ impl Recurrence {
             last_given_column(question).max(family.rows.unwrap_or(0)).saturating_add(2).max(100);
         question.check(&family.clone().step(1).board(typical)?.into())?;
         let by_matrix = match options.method {
-            Method::Auto | Method::Recurrence => {
+            Method::Auto | Method::Recurrence if !options.venue.needs_dense() => {
                 Some(transfer::derive(family, question, free_step, options))
             }
             _ => None,
