@@ -9,6 +9,8 @@ use crate::{Error, Estimate, Method, Options, Result};
 const QUICK_SECONDS: f64 = 0.01;
 /// What it costs, per cell, to list a board's moves and ask the sweeps for their estimates.
 const LISTING_SECONDS: f64 = 1e-5;
+/// On fewer columns than this, `auto` does not ask what a recurrence would cost.
+const SHORTEST_JUMP: usize = 1000;
 
 /// Chooses among the methods that the options allow, less the one `shunned`. If none can run, the
 /// choice is the one that comes nearest, and [`Choice::admit`] refuses it.
@@ -35,13 +37,12 @@ pub(super) fn choose(task: &Task, options: &Options, shunned: Option<Method>) ->
     }
     let mut offers = Offers { task, options, best: None, refusal: None };
     if let Some(Strip { family, terms, question }) = task.strip() {
-        // The written-out matrix reports as sparse, but `--method sparse` means the real sweep.
-        // Writing it out costs as much as sweeping many columns, so it is for long strips.
-        let long = family
-            .rows
-            .is_some_and(|rows| rows <= 4 || terms.end().saturating_mul(family.step) >= 2 * rows);
-        let matrix = Some(Method::Sparse).filter(|_| auto && long);
-        for way in matrix.into_iter().chain([Method::Recurrence]).filter(|&way| allowed(way)) {
+        // Writing the matrix out costs as much as sweeping many columns, and deriving a recurrence
+        // far more. The matrix reports as sparse, but `--method sparse` means the real sweep.
+        let (rows, cols) = (family.rows.unwrap_or(0), terms.end().saturating_mul(family.step));
+        let matrix = (auto && (rows <= 4 || cols / 2 >= rows)).then_some(Method::Sparse);
+        let jump = (!auto || cols >= SHORTEST_JUMP).then_some(Method::Recurrence);
+        for way in matrix.into_iter().chain(jump).filter(|&way| allowed(way)) {
             let options = options.clone().method(way);
             let cost = transfer::estimate(&family, terms.clone(), &question, &options);
             offers.take(Engine::Transfer, cost);
