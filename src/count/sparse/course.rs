@@ -155,8 +155,9 @@ impl Course {
 
     /// The cost of a sweep like this one, but `stretch` times as long.
     pub fn estimate(&self, options: &Options, stretch: f64) -> Estimate {
-        /// What a count holds beside its states, as a share of them: spare room, and the tables.
-        const SLACK: f64 = 1.3;
+        /// What a count holds beside its states, as a share of them: spare room, the tables, and
+        /// the holes that the allocator keeps.
+        const SLACK: f64 = 1.6;
         let Self { plan, forecast, .. } = self;
         let limbs = |step: usize| match options.modulus {
             Some(_) => 1.0,

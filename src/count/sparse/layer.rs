@@ -52,10 +52,11 @@ pub(super) struct Account<'m> {
 impl Account<'_> {
     /// Asks to hold `bytes` from now on, in place of what was held before.
     pub fn hold(&mut self, bytes: u64) -> Result<(), Halt> {
+        // Arrays that grow leave holes, and the allocator keeps up to two fifths as much again.
+        let bytes = bytes.min(1 << 56) * 7 / 5;
         if bytes == self.bytes {
             return Ok(());
         }
-        let bytes = bytes.min(1 << 56);
         let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
         let held = self.meter.held.fetch_add(change, Relaxed).wrapping_add(change);
         if held > self.meter.budget {
