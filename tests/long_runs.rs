@@ -88,6 +88,29 @@ fn a_signal_saves_and_a_held_folder_is_refused() {
 }
 
 #[test]
+fn a_checkpoint_outlasts_a_change_of_options() {
+    let folder = tempdir().unwrap();
+    let place = |name: &str| format!("--checkpoint {}/{name}", folder.path().display());
+    for (name, first, second) in [("a", "", "--double-check"), ("b", "--double-check", "")] {
+        answer(&format!("table 3 --to 14 {first} {}", place(name)));
+        assert_eq!(
+            answer(&format!("table 3 --to 14 {second} {}", place(name))),
+            answer("table 3 --to 14")
+        );
+    }
+    // The passes of a share leave no states behind; the one that is kept is the bound's.
+    answer(&format!(
+        "table 3 --to 100 --pass 1/1 {} --output {}/share",
+        place("c"),
+        folder.path().display()
+    ));
+    assert_eq!(
+        contents(&folder.path().join("c")).keys().filter(|name| name.ends_with(".blocks")).count(),
+        1
+    );
+}
+
+#[test]
 fn a_longer_table_goes_on_from_a_shorter_one() {
     let folder = tempdir().unwrap();
     let place = format!("--checkpoint {}", folder.path().display());
@@ -253,6 +276,16 @@ fn version_1_shares_combine() {
         answer(&format!("combine {fixture}/1.json {fixture}/2.json")),
         answer("table 5 --to 20")
     );
+}
+
+#[test]
+fn the_last_term_of_a_json_table_has_the_provenance() {
+    let table = answer("table 6 --to 7 --method dense --double-check --format json");
+    let last: serde_json::Value = serde_json::from_str(table.lines().nth(6).unwrap()).unwrap();
+    assert_eq!((&last["count"], &last["method"]), (&"1067638".into(), &"dense".into()));
+    assert_eq!(last["version"], env!("CARGO_PKG_VERSION"));
+    assert!(last["checks"].to_string().contains("counted again"), "{last}");
+    assert!(last["seconds"].is_f64() && last["memory_bytes"].as_u64().unwrap() > 1_000_000);
 }
 
 #[cfg(not(feature = "mpi"))]

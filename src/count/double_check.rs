@@ -51,7 +51,7 @@ impl Opinion {
         if options.modulus.is_none() {
             let prime = fresh_prime(&options);
             how += &format!(" modulo the prime {prime}");
-            options = options.modulus(Modulus::new(prime.into())?);
+            (options.modulus, options.fresh_modulus) = (Some(Modulus::new(prime.into())?), true);
         }
         Ok(Self { choice: choose(task, &options, None)?, options, how })
     }

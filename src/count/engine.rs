@@ -111,7 +111,7 @@ impl Choice {
                 let mut options = Cow::Borrowed(options);
                 if options.venue.checkpoint.is_some() {
                     let modulo = options
-                        .modulus
+                        .asked_modulus()
                         .map(|modulus| format!(", modulo {}", modulus.get()))
                         .unwrap_or_default();
                     options.to_mut().venue.question =

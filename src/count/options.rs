@@ -144,6 +144,8 @@ pub struct Options {
     pub(crate) double_check: bool,
     /// Asks a sweep for another order than its usual one, to get a second opinion.
     pub(crate) other_order: bool,
+    /// Whether the modulus is a second opinion's own, and not the caller's.
+    pub(crate) fresh_modulus: bool,
     /// Asks the dense sweep to count covers in place of tours, as a bound on them.
     pub(crate) covers_for_tours: bool,
     pub(crate) venue: Venue,
@@ -257,6 +259,11 @@ impl Options {
     /// The bytes that a method may hold, tables and scratch included.
     pub(crate) fn memory_budget(&self) -> u64 {
         self.memory.unwrap_or_else(super::machine::default_budget)
+    }
+
+    /// The modulus that the caller gave.
+    pub(crate) fn asked_modulus(&self) -> Option<Modulus> {
+        self.modulus.filter(|_| !self.fresh_modulus)
     }
 
     /// Fails once the caller has asked to stop.

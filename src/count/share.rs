@@ -70,6 +70,8 @@ impl Whole {
         options: &Options,
     ) -> Result<(Share, Report)> {
         let (mut residues, mut report) = (BTreeMap::new(), Report::default());
+        let mut options = options.clone();
+        options.venue.one_of_many = true;
         for prime in self.primes_of(index) {
             let (counts, pass) =
                 count(question, &options.clone().modulus(Modulus::new(prime.into())?))?;

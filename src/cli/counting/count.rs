@@ -1,7 +1,7 @@
 //! `tourcount count`.
 
 use super::pass::{Counted, Pass, Passes};
-use super::{Format, Request, with_question};
+use super::{Format, Request, with_question, with_report};
 use crate::cli::Console;
 use crate::cli::console::unwritten;
 use crate::{Count, Method, Options, Report, Result, Subject, count};
@@ -73,13 +73,9 @@ impl Args {
                 let object = json!({
                     "count": value.to_string(),
                     "method": report.method.as_used(),
-                    "checks": report.checks,
-                    "notes": report.notes,
-                    "seconds": report.seconds,
-                    "memory_bytes": report.memory_bytes,
                     "subject": name,
                 });
-                format!("{}\n", with_question(object, &question, options))
+                format!("{}\n", with_report(with_question(object, &question, options), &report))
             }
         };
         out.write_all(line.as_bytes()).map_err(unwritten)?;

@@ -10,7 +10,7 @@ mod table;
 use super::args::{How, What, Where};
 use super::console::unwritten;
 use super::{Cli, Console, Status};
-use crate::{Options, Question, Result};
+use crate::{Options, Question, Report, Result};
 use clap::CommandFactory;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -80,5 +80,14 @@ fn with_question(mut object: Value, question: &Question, options: &Options) -> V
         object["modulus"] = json!(modulus.get().to_string());
     }
     object["version"] = json!(env!("CARGO_PKG_VERSION"));
+    object
+}
+
+/// A JSON object with the checks that a run passed, and its cost, added.
+fn with_report(mut object: Value, report: &Report) -> Value {
+    object["checks"] = json!(report.checks);
+    object["notes"] = json!(report.notes);
+    object["seconds"] = json!(report.seconds);
+    object["memory_bytes"] = json!(report.memory_bytes);
     object
 }

@@ -2,7 +2,7 @@
 
 use super::pass::{Counted, Pass, Passes};
 use super::span::Span;
-use super::with_question;
+use super::{with_question, with_report};
 use crate::cli::Console;
 use crate::cli::args::{How, Moves, What};
 use crate::cli::console::unwritten;
@@ -12,7 +12,7 @@ use crate::format::table::data_line::{self, DataLine};
 use crate::format::table::plot::{self, Curve};
 use crate::format::table::{bfile, sheet::Sheet};
 use crate::{BigUint, Error, Family, Method, Options, Piece, Question, Report, Result, Wrap};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -226,8 +226,15 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// The last object waits for the end of the run, and records its provenance.
     fn print_json(&mut self, out: &mut dyn Write) -> Result<()> {
         let (columns, options) = (self.columns, self.options.clone());
+        let (end, mut last) = ((columns.len() - 1, *self.terms.end()), None);
+        let mut print = |object: Value| {
+            out.write_all(format!("{object}\n").as_bytes())
+                .and_then(|()| out.flush())
+                .map_err(unwritten)
+        };
         self.count(|place, n, value, method| {
             let Column { family, question } = &columns[place];
             let board = family.board(n)?;
@@ -239,9 +246,14 @@ impl Table<'_> {
                 "method": method.as_used(),
                 "subject": board.to_string(),
             });
-            let line = format!("{}\n", with_question(object, question, &options));
-            out.write_all(line.as_bytes()).and_then(|()| out.flush()).map_err(unwritten)
-        })
+            let object = with_question(object, question, &options);
+            if (place, n) == end {
+                last = Some(object);
+                return Ok(());
+            }
+            print(object)
+        })?;
+        last.map_or(Ok(()), |object| print(with_report(object, &self.report)))
     }
 
     /// One width is printed row by row. A grid is printed at the end, or as far as it got.

@@ -2,6 +2,7 @@
 
 use super::blocks::LOT;
 use super::course::Course;
+use super::facts::Pass;
 use super::frontier::{ByPairs, counts};
 use super::matching::{MOST_PAIRS, size};
 use super::mirror;
@@ -46,6 +47,15 @@ pub(super) enum System {
 }
 
 impl System {
+    /// Whether a pass is one of this system's.
+    pub fn makes(self, pass: Pass) -> bool {
+        match self {
+            Self::Limbs => pass.is_none(),
+            Self::Modulus(modulus) => pass == Some(modulus),
+            Self::Residues { bits } => pass.is_some_and(|prime| prime.ilog2() + 1 == bits),
+        }
+    }
+
     fn word_bytes(self) -> usize {
         match self {
             Self::Limbs => 8,

@@ -22,17 +22,12 @@ pub(super) type Pass = Option<u128>;
 pub(super) const SPARE_PRIME: u64 = (1 << 31) - 1;
 
 /// A hasher that has seen what is counted. A second opinion is told apart from the first.
-pub(super) fn hasher(course: &Course) -> Xxh3 {
+pub(super) fn hasher(course: &Course, other_order: bool) -> Xxh3 {
     let problem = course.schedule.layout.problem;
     let mut hasher = Xxh3::new();
     hasher.update(
-        &[
-            course.matchings,
-            problem.structure == Structure::OddTour,
-            problem.apex,
-            course.tuning.other_order,
-        ]
-        .map(u8::from),
+        &[course.matchings, problem.structure == Structure::OddTour, problem.apex, other_order]
+            .map(u8::from),
     );
     hasher
 }
@@ -61,8 +56,8 @@ pub(super) fn hash_cell(
 }
 
 /// Where each column ends, and the name of the problem on the cells up to there.
-pub(super) fn prefixes(course: &Course) -> Vec<(usize, Digest)> {
-    let (schedule, mut hasher) = (&course.schedule, hasher(course));
+pub(super) fn prefixes(course: &Course, other_order: bool) -> Vec<(usize, Digest)> {
+    let (schedule, mut hasher) = (&course.schedule, hasher(course, other_order));
     let column = |cells: std::ops::Range<usize>| {
         cells.clone().for_each(|cell| hash_cell(&mut hasher, schedule, cell, |other| other < cell));
         (cells.end, hasher.digest128())

@@ -38,7 +38,7 @@ impl<'a> Passes<'a> {
         folder: Option<&'a mut Folder>,
         emit: Emit<'a>,
     ) -> Self {
-        let prefixes = facts::prefixes(course);
+        let prefixes = facts::prefixes(course, course.tuning.other_order);
         let name = |&readout: &usize| {
             prefixes
                 .get(prefixes.partition_point(|prefix| prefix.0 < readout))
@@ -63,6 +63,7 @@ impl<'a> Passes<'a> {
     /// Tries the arrangements in turn. The forecast of memory is no bound, so one may still fail,
     /// and then the next goes on from what is known.
     pub fn run(mut self, arrangements: &[Arrangement]) -> Result<Report> {
+        let arrangements = self.saved_first(arrangements);
         for (i, arrangement) in arrangements.iter().enumerate() {
             match self.run_arranged(arrangement) {
                 Err(Error::OutOfMemory { .. })
@@ -90,6 +91,23 @@ impl<'a> Passes<'a> {
             }
         }
         Ok(self.report)
+    }
+
+    /// Puts first the arrangements that can go on with what the checkpoint holds.
+    fn saved_first<'b>(&mut self, arrangements: &'b [Arrangement]) -> Vec<&'b Arrangement> {
+        let mut arrangements = Vec::from_iter(arrangements);
+        let Some(folder) = &self.folder else { return arrangements };
+        let last = self.readouts.last().and_then(|last| self.facts.0.get(last));
+        let mut begun = folder.passes_saved(self.course);
+        begun.extend(last.into_iter().flat_map(|known| known.keys()));
+        begun.retain(|&pass| pass != Some(SPARE_PRIME.into()));
+        let goes_on =
+            |arrangement: &Arrangement| begun.iter().any(|&pass| arrangement.system.makes(pass));
+        arrangements.sort_by_key(|arrangement| !goes_on(arrangement));
+        if !begun.is_empty() && !goes_on(arrangements[0]) && self.options.modulus.is_none() {
+            self.report.notes.push("the checkpoint's state needs more memory or --spill, so only its finished terms were used".into());
+        }
+        arrangements
     }
 
     fn run_arranged(&mut self, arrangement: &Arrangement) -> Result<()> {
@@ -197,7 +215,8 @@ impl<'a> Passes<'a> {
             .find(|&i| self.facts.get(self.readouts[i], pass).is_none());
         let owed =
             course.schedule.layout.problem.readouts[owed.expect("a pass is run for some count")];
-        let extensible = !matches!(arrangement.system, System::Residues { .. });
+        let extensible =
+            !matches!(arrangement.system, System::Residues { .. }) && !options.venue.one_of_many;
         let mut saver = Saver::new(course, pass, extensible, options);
         match self.folder.as_deref_mut().map_or(Ok(false), |folder| {
             saver.resume(folder, &mut sweep, owed, arrangement.state_bytes)

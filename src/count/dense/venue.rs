@@ -14,6 +14,8 @@ pub(crate) struct Venue {
     pub spill: Option<PathBuf>,
     /// The processes that share the sweep.
     pub team: Option<Team>,
+    /// Whether the count is one of so many passes that none should keep a state once it is over.
+    pub one_of_many: bool,
     /// What is being counted, for a checkpoint to name.
     pub question: String,
     /// The checkpoint, opened by the first sweep and locked for as long as the options last.

@@ -2,7 +2,7 @@
 
 use super::ledger::{Ledger, Part, Snapshot};
 use crate::count::dense::course::Course;
-use crate::count::dense::facts::{self, Facts};
+use crate::count::dense::facts::{self, Facts, Pass};
 use crate::count::dense::store::record::BUFFER_BYTES;
 use crate::count::dense::venue::Team;
 use crate::{Error, Options, Result};
@@ -62,9 +62,9 @@ impl Folder {
         let team = options.venue.team();
         let lock = team.leads().then(|| lock(path)).transpose()?;
         team.any(false);
-        let columns = facts::prefixes(course).into_iter().map(|(_, name)| name).collect();
+        let columns = facts::prefixes(course, false).into_iter().map(|(_, name)| name).collect();
         let (question, modulus) =
-            (options.venue.question.clone(), options.modulus.map(|modulus| modulus.get()));
+            (options.venue.question.clone(), options.asked_modulus().map(|modulus| modulus.get()));
         let asked = Ledger { question, modulus, columns, ..Ledger::default() };
         let mut folder = Self { path: path.into(), ledger: asked.clone(), team, _lock: lock };
         match fs::read(path.join(LEDGER)) {
@@ -102,6 +102,17 @@ impl Folder {
 
     pub fn facts(&self) -> &Facts {
         &self.ledger.facts
+    }
+
+    /// The passes over boards that begin like this one, of which a state is saved.
+    pub fn passes_saved(&self, course: &Course) -> Vec<Pass> {
+        let strip = facts::prefixes(course, course.tuning.other_order)[0].1;
+        self.ledger
+            .snapshots
+            .iter()
+            .filter(|snapshot| snapshot.strip == strip)
+            .map(Snapshot::pass)
+            .collect()
     }
 
     /// The parts of a snapshot that this rank reads.

@@ -50,7 +50,7 @@ impl Snapshot {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Ledger {
-    /// The first question that was asked here, in words.
+    /// The question that was asked here, in words; of several nested ones, the longest.
     pub question: String,
     pub modulus: Pass,
     /// The name of its problem on one column, on two, and so on.

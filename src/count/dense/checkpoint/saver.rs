@@ -15,7 +15,7 @@ use crate::count::dense::store::record::{BUFFER_BYTES, Decoder};
 use crate::count::dense::sweep::{Position, Sweep};
 use crate::{Options, Result};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::time::{Duration, Instant};
 
 const USUAL_INTERVAL: Duration = Duration::from_secs(300);
@@ -42,7 +42,7 @@ impl<'a> Saver<'a> {
         let schedule = &course.schedule;
         let trunk =
             (0..course.stages()).find(|&stage| Sieve::applies(schedule, stage)).unwrap_or(0);
-        let prefixes = facts::prefixes(course);
+        let prefixes = facts::prefixes(course, course.tuning.other_order);
         let mut serves = xxhash_rust::xxh3::Xxh3::new();
         serves.update(&prefixes[prefixes.len() - 1].1.to_le_bytes());
         schedule
@@ -70,7 +70,7 @@ impl<'a> Saver<'a> {
         let schedule = &self.course.schedule;
         let mut finished = schedule.order[..schedule.stages[boundary - 1].cells.end].to_vec();
         finished.sort_unstable();
-        let mut hasher = facts::hasher(self.course);
+        let mut hasher = facts::hasher(self.course, self.course.tuning.other_order);
         finished
             .iter()
             .for_each(|&cell| facts::hash_cell(&mut hasher, schedule, cell as usize, |_| true));
@@ -113,14 +113,12 @@ impl<'a> Saver<'a> {
             .then_some(boundary)
         };
         let snapshots = folder.ledger.snapshots.iter();
-        let held: u64 =
-            snapshots.clone().flat_map(|snapshot| &snapshot.parts).map(|part| part.bytes).sum();
-        // A snapshot is replaced only once the next is whole.
-        check_space(
-            &folder.path,
-            "--checkpoint",
-            ((2.0 * state_bytes) as u64).saturating_sub(held),
-        )?;
+        let ours =
+            snapshots.clone().filter(|old| old.strip == self.strip && old.pass() == self.pass);
+        let held: u64 = ours.flat_map(|snapshot| &snapshot.parts).map(|part| part.bytes).sum();
+        // The trunk stays, and the latest snapshot is replaced only once the next is whole.
+        let needed = (if self.extensible { 3.0 } else { 2.0 } * state_bytes) as u64;
+        check_space(&folder.path, "--checkpoint", needed.saturating_sub(held))?;
         let best = snapshots
             .filter_map(|snapshot| usable(snapshot).zip(Some(snapshot)))
             .max_by_key(|found| found.0);
@@ -130,25 +128,21 @@ impl<'a> Saver<'a> {
         sweep.position = Position { boundary, checksum: snapshot.checksum, carry: snapshot.carry };
         (1..snapshot.planes).try_for_each(|_| sweep.pool.add_plane())?;
         sweep.store.open(boundary, &sweep.pool)?;
-        let mut stream: Box<dyn Read> = Box::new(io::empty());
-        for part in folder.own_parts(snapshot) {
-            stream = Box::new(stream.chain(
-                File::open(folder.path.join(snapshot.file(part))).map_err(folder.failed("read"))?,
-            ));
-        }
+        let mut files = folder
+            .own_parts(snapshot)
+            .map(|part| File::open(folder.path.join(snapshot.file(part))));
+        let mut file = files.next().transpose().map_err(folder.failed("read"))?;
         let mut decoder = Decoder::new(self.course, boundary, sweep.pool.planes(), &sweep.pool);
-        let (mut buffer, mut more) = (Vec::new(), true);
-        while self.options.venue.team().any(more) {
+        let mut buffer = vec![0; BUFFER_BYTES];
+        while self.options.venue.team().any(file.is_some()) {
             let mut jobs = Jobs::default();
             for _ in 0..BUFFERS_AT_ONCE {
-                buffer.clear();
-                more = stream
-                    .by_ref()
-                    .take(BUFFER_BYTES as u64)
-                    .read_to_end(&mut buffer)
-                    .map_err(folder.failed("read"))?
-                    > 0;
-                decoder.feed(&buffer, &mut jobs)?;
+                let Some(reading) = &mut file else { break };
+                let length = reading.read(&mut buffer).map_err(folder.failed("read"))?;
+                if length == 0 {
+                    file = files.next().transpose().map_err(folder.failed("read"))?;
+                }
+                decoder.feed(&buffer[..length], &mut jobs)?;
             }
             sweep.store.put(jobs, &sweep.pool)?;
         }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::Cancel;
+use crate::count::dense::checkpoint::Folder;
 use crate::count::dense::facts::Pass;
 use crate::count::dense::jobs::Jobs;
 use crate::count::dense::sweep::Sweep;
@@ -81,6 +82,32 @@ fn a_count_stopped_again_and_again_ends_with_the_same_numbers() {
             }
         }
     }
+}
+
+#[test]
+fn a_count_begun_in_residues_goes_on_in_residues() {
+    let (problem, folder) = (strip(3, 90, true), tempfile::tempdir().unwrap());
+    let saving = || Options::default().checkpoint(folder.path());
+    let cancel = Cancel::default();
+    let options = saving().cancel(cancel.clone()).on_progress(move |now| {
+        if (now.pass, now.column) == (2, 50) {
+            cancel.cancel();
+        }
+    });
+    let course = Course::new(&problem, eager(), &options).unwrap();
+    let mut opened = Folder::open(folder.path(), &course, &options).unwrap();
+    let narrowest = arrangements(&course, &options).pop().unwrap();
+    let stopped =
+        Passes::new(&course, &options, Some(&mut opened), &mut |_, _| Ok(())).run(&[narrowest]);
+    assert!(matches!(stopped, Err(Error::Cancelled)));
+    drop(opened);
+    let mut last = BigUint::ZERO;
+    let report = crate::count::dense::run_tuned(&problem, eager(), &saving(), &mut |_, count| {
+        last = count;
+        Ok(())
+    });
+    assert_eq!(report.unwrap().notes, ["pass 2 resumed from the checkpoint, after column 50"]);
+    assert_eq!(last, by_sparse(&problem)[89]);
 }
 
 /// Flips the lowest bit of every count after the ninth stage of an exact pass.
