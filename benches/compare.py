@@ -19,6 +19,7 @@ import importlib
 import importlib.util
 import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+GRAPHILLION_BYTES = 12_000_000_000
 LEAPS = {"knight": [(1, 2)], "wazir": [(0, 1)], "king": [(0, 1), (1, 1)]}
 
 
@@ -112,7 +114,11 @@ def quickest(command: Sequence[str], repeat: int) -> Run:
 
 
 def count_with_graphillion(piece: str, rows: int, cols: int) -> int:
-    """Counts closed tours with Graphillion's default edge order."""
+    """Counts closed tours, with the edges in order column by column.
+
+    In its own order Graphillion outgrows 24 GB on two of the three boards.
+    """
+    resource.setrlimit(resource.RLIMIT_AS, (GRAPHILLION_BYTES, GRAPHILLION_BYTES))
     cells = [(row, col) for col in range(cols) for row in range(rows)]
     edges = [
         (u + 1, v + 1)
@@ -121,7 +127,7 @@ def count_with_graphillion(piece: str, rows: int, cols: int) -> int:
         if u < v and tuple(sorted((abs(a[0] - b[0]), abs(a[1] - b[1])))) in LEAPS[piece]
     ]
     graph_set = importlib.import_module("graphillion").GraphSet
-    graph_set.set_universe(edges)
+    graph_set.set_universe(edges, traversal="as-is")
     return int(graph_set.cycles(is_hamilton=True).len())
 
 

@@ -14,7 +14,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 /// What one sweep may take without `--full`, and with it.
-const QUICK: Patience = Patience { plain: 1.5, other: 0.1 };
+const QUICK: Patience = Patience { plain: 1.2, other: 0.05 };
 const FULL: Patience = Patience::seconds(3600.0);
 
 #[derive(clap::Args)]

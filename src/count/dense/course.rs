@@ -41,6 +41,8 @@ pub(super) struct Course<'a> {
     pub bits: Vec<f32>,
     /// The blocks that each shape's frontier after admits.
     admitted: Vec<ByPairs>,
+    /// Each shape's [`Shape::symmetric_blocks`].
+    symmetric: Vec<ByPairs>,
     /// The stages near either edge: their sieves, and the share of each size of block that is left.
     edges: HashMap<usize, (Sieve, ByPairs)>,
     no_sieve: Sieve,
@@ -108,6 +110,7 @@ impl<'a> Course<'a> {
             .map(|edge| if edge.v < problem.cells { edge.v } else { edge.u })
             .max()
             .unwrap_or(0);
+        let symmetric = schedule.shapes.iter().map(Shape::symmetric_blocks).collect();
         let bits = likely_bits(&schedule, matchings);
         Ok(Self {
             schedule,
@@ -118,6 +121,7 @@ impl<'a> Course<'a> {
             bits,
             mirror_tables,
             admitted,
+            symmetric,
             edges,
             no_sieve,
             plans,
@@ -158,11 +162,14 @@ impl<'a> Course<'a> {
 
     /// The blocks expected after a stage.
     pub fn expected(&self, stage: usize) -> ByPairs {
-        // The mirror halves all but the jobs that are their own image, the largest above all.
-        let whole = || self.largest_job / counts(self.admitted(stage), self.matchings).max(1.0);
-        let kept = if self.schedule.mirrored { (0.5 + 0.6 * whole()).min(0.6) } else { 1.0 };
+        // The mirror halves all but the jobs that are their own images.
+        let next = self.schedule.stages.get(stage + 1).filter(|_| self.schedule.mirrored);
+        let held = |pairs: usize| {
+            let all = self.admitted(stage)[pairs];
+            next.map_or(all, |next| (all + self.symmetric[next.shape][pairs]) / 2.0)
+        };
         let left = |pairs: usize| self.edges.get(&stage).map_or(1.0, |(_, left)| left[pairs]);
-        std::array::from_fn(|pairs| self.admitted(stage)[pairs] * left(pairs) * kept)
+        std::array::from_fn(|pairs| held(pairs) * left(pairs))
     }
 
     pub fn sieve(&self, stage: usize) -> &Sieve {

@@ -5,7 +5,7 @@
 //! that look alike share a [`Shape`], and with it their plans. The stages are numbered from 0, and
 //! *boundary* s lies before stage s.
 
-use super::frontier::{Census, Frontier, Slot, counts};
+use super::frontier::{ByPairs, Census, Frontier, Slot, counts};
 use super::order::{Column, Order, Search, Sizes};
 use super::pattern::{Choice, MOST_SLOTS, Pattern, Step};
 use super::tuning::Tuning;
@@ -56,6 +56,27 @@ impl Shape {
             counts(&Census::new(&side).blocks(self.before.weigh(job), job.ends()), matchings)
         };
         self.active_sides().map(size).into_iter().fold(1.0, f64::max)
+    }
+
+    /// The blocks before the stage in jobs that are their own mirror images.
+    pub fn symmetric_blocks(&self) -> ByPairs {
+        let mut blocks = ByPairs::default();
+        let Some([images, _]) = &self.mirror else { return blocks };
+        let lower = Pattern::mask((0..images.len()).filter(|&slot| slot <= images[slot].into()));
+        let mut kinds = std::collections::BTreeMap::new();
+        self.before.part(self.passive() & lower).for_each(0, &mut |half, _| {
+            let job = half | half.spread(images);
+            *kinds.entry((self.before.weigh(job), job.ends())).or_insert(0.0) += 1.0;
+        });
+        let [active, _] = self.active_sides();
+        let census = Census::new(&active);
+        for ((weight, ends), jobs) in kinds {
+            blocks
+                .iter_mut()
+                .zip(census.blocks(weight, ends))
+                .for_each(|(sum, each)| *sum += jobs * each);
+        }
+        blocks
     }
 
     /// Roughly the bytes of its plans, which between them have each active pattern at each step.
