@@ -10,6 +10,7 @@ use super::ring::Word;
 use crate::Result;
 use memmap2::{MmapMut, MmapOptions, MmapRaw};
 use std::num::NonZeroU64;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 /// A thread takes blocks from the pool in lots of about this many counts.
@@ -205,6 +206,17 @@ impl Pool {
     pub fn write<'a, W: Word>(&'a self, block: &'a mut Block, plane: usize) -> &'a mut [W] {
         // SAFETY: as for `read`, and the block is borrowed exclusively.
         unsafe { &mut *self.range(block, plane) }
+    }
+
+    /// Several limbs at once.
+    #[inline]
+    pub fn write_all<'a, W: Word>(
+        &'a self,
+        block: &'a mut Block,
+        planes: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = &'a mut [W]> {
+        // SAFETY: as for `write`, and no two planes overlap.
+        planes.map(|plane| unsafe { &mut *self.range(block, plane) })
     }
 
     /// One limb of one count.

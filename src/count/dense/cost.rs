@@ -6,7 +6,7 @@ use super::facts::Pass;
 use super::frontier::{ByPairs, counts};
 use super::matching::{MOST_PAIRS, size};
 use super::mirror;
-use super::stage::MOST_LANES;
+use super::stage::VECTOR_BYTES;
 use super::store::disk::MOST_SHARES;
 use super::store::partition::Partitions;
 use super::sweep::{ENTRY_BYTES, SHRUNK};
@@ -220,7 +220,8 @@ impl<'a> Survey<'a> {
         let job_scratch = SCRATCH_PER_JOB * self.largest_job * word;
         let scratch_bytes = scratch * job_scratch.max(AMPLE_SCRATCH);
         // Scratch that no batch fills costs nothing, and only limbs fill the largest job's lanes.
-        let filled = |bytes: f64| bytes.min(most_planes.min(MOST_LANES as f64) * job_scratch);
+        let filled =
+            |bytes: f64| bytes.min(most_planes.min(VECTOR_BYTES as f64 / word) * job_scratch);
         let all_scratch =
             filled(scratch_bytes.max(job_scratch)) + (threads - 1.0) * filled(scratch_bytes);
         let overhead = self.fixed_bytes + self.table_bytes + all_scratch;
@@ -245,8 +246,9 @@ impl<'a> Survey<'a> {
         };
         seconds *= passes;
         let exact = !matches!(system, System::Modulus(_));
-        let guarded =
-            exact && course.matchings && (seconds >= GUARDED_SECONDS || course.tuning.always_guard);
+        // A second opinion catches all that the guard would.
+        let long = seconds >= GUARDED_SECONDS && !self.options.double_check;
+        let guarded = exact && course.matchings && (long || course.tuning.always_guard);
         if guarded {
             seconds += seconds / passes * 4.0 / (word * (most_planes + 1.0) / 2.0);
             passes += 1.0;

@@ -100,7 +100,7 @@ fn apply<A: Adder, const L: usize, const FIRST: bool>(
         (Form::Sum, 2) => sum_of!(4),
         (Form::Sum, 3) => sum_of!(6),
         (Form::Sum, 4) => sum_of!(8),
-        (Form::Sum, 5) if TILE_PAIRS >= 5 => sum_of!(10),
+        (Form::Sum, TILE_PAIRS) => sum_of!(10),
         _ => unreachable!("no such piece is made"),
     }
 }

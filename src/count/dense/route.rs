@@ -18,7 +18,7 @@ use crate::Result;
 #[derive(Clone, Copy)]
 pub(super) struct Transfer {
     pub node: u32,
-    /// Its place in [`Route::blocks`].
+    /// Its place among the job's [`Route::blocks`].
     pub block: u32,
     pub job: u8,
     /// If the block holds the mirror image of the node, the number of that table.
@@ -37,10 +37,9 @@ pub(super) struct Route {
     pub live: Vec<u8>,
     /// In the order of their nodes.
     pub transfers: Vec<Transfer>,
-    pub blocks: Vec<Block>,
+    /// Each job's blocks, with the key under which each is stored afterwards, if it is.
+    pub blocks: [Vec<(Block, Option<Pattern>)>; MOST_LANES],
     pub reversals: Reversals,
-    /// The key under which each block is stored afterwards, if it is.
-    keys: Vec<Option<Pattern>>,
     /// The jobs for which a block leads to each node.
     reached: Vec<u8>,
     /// The jobs that keep each output as it is, and turned over.
@@ -52,6 +51,11 @@ pub(super) struct Route {
 }
 
 impl Route {
+    #[inline]
+    pub fn block(&self, transfer: &Transfer) -> &Block {
+        &self.blocks[usize::from(transfer.job)][transfer.block as usize].0
+    }
+
     /// Takes over the batch's blocks and routes it.
     pub fn find(
         &mut self,
@@ -75,8 +79,8 @@ impl Route {
                 tally.read = tally.read.wrapping_add(key.0);
                 if let Some(&node) = plan.inputs.get(&Pattern(key.0 ^ pattern.0)) {
                     self.reached[node as usize] |= 1 << job;
-                    self.inputs[node as usize][job] = self.blocks.len() as u32;
-                    self.blocks.push(block);
+                    self.inputs[node as usize][job] = self.blocks[job].len() as u32;
+                    self.blocks[job].push((block, None));
                 } else {
                     tally.read = tally.read.wrapping_add(task.pool.sum(&block));
                     spares.push(block);
@@ -141,7 +145,6 @@ impl Route {
             .as_ref()
             .map(|[_, images]| Reversal::run_ends(images))
             .unwrap_or_default();
-        self.keys.resize(self.blocks.len(), None);
         self.transfers.clear();
         for (index, node) in batch.plan.nodes.iter().enumerate() {
             let pairs = task.course.pairs(batch.class.ends.0 + usize::from(node.ends));
@@ -162,7 +165,7 @@ impl Route {
                         } else {
                             tally.read = tally
                                 .read
-                                .wrapping_add(task.pool.sum(&self.blocks[block as usize]));
+                                .wrapping_add(task.pool.sum(&self.blocks[job][block as usize].0));
                         }
                     }
                 }
@@ -172,13 +175,12 @@ impl Route {
                             let block = match self.vacated[job][pairs].pop() {
                                 Some(block) => block,
                                 None => {
-                                    self.blocks.push(task.pool.take(pairs, spares)?);
-                                    self.keys.push(None);
-                                    self.blocks.len() as u32 - 1
+                                    self.blocks[job].push((task.pool.take(pairs, spares)?, None));
+                                    self.blocks[job].len() as u32 - 1
                                 }
                             };
                             let key = passive[job][side] | active;
-                            self.keys[block as usize] = Some(key);
+                            self.blocks[job][block as usize].1 = Some(key);
                             let (tables, meter) = (&task.course.mirror_tables, &task.pool.meter);
                             let reversal = (side == 1 && pairs > 1)
                                 .then(|| {
@@ -204,7 +206,7 @@ impl Route {
         tally: &mut Tally,
     ) {
         let next = task.course.schedule.passive(task.stage + 1);
-        for (block, key) in self.blocks.drain(..).zip(self.keys.drain(..)) {
+        for (block, key) in self.blocks.iter_mut().flat_map(|blocks| blocks.drain(..)) {
             match key {
                 Some(key) => {
                     tally.written = tally.written.wrapping_add(key.0);

@@ -15,6 +15,8 @@ use std::sync::Mutex;
 
 /// The most jobs in a batch, and the most lanes in a vector.
 pub(super) const MOST_LANES: usize = 8;
+/// The longest vector. A longer one would push more of a job out of the cache than it saves.
+pub(super) const VECTOR_BYTES: usize = 32;
 
 /// What the threads share during a stage.
 pub(super) struct Task<'a> {
@@ -151,7 +153,8 @@ impl<'a> Task<'a> {
     /// How many lanes to use when `wanted` could be filled and each takes this many words.
     fn lanes(&self, wanted: usize, words: usize) -> usize {
         let lane_bytes = words.saturating_mul(self.pool.word_bytes()).max(1);
-        let most = (self.scratch_bytes / lane_bytes).clamp(1, self.course.tuning.most_lanes);
+        let widest = self.course.tuning.most_lanes.min(VECTOR_BYTES / self.pool.word_bytes());
+        let most = (self.scratch_bytes / lane_bytes).clamp(1, widest);
         (1 << most.ilog2()).min(1 << (wanted + wanted / 3).ilog2())
     }
 }

@@ -5,7 +5,7 @@ use super::operation::{Operation, Term, restrict};
 use std::sync::OnceLock;
 
 /// The most pairs in a tile. Larger blocks are made one tile at a time, from all their terms.
-pub(super) const TILE_PAIRS: usize = 4;
+pub(super) const TILE_PAIRS: usize = 5;
 
 /// The loop that a [`Piece`] asks of the kernel, over a tile `d` and a source `s`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,33 +1,29 @@
 //! Between the store, where each limb of each job is a row of words, and scratch, where they are
-//! the lanes of one vector. Blocks pass a stretch at a time through a buffer in the nearest cache.
+//! the lanes of one vector.
 
 use super::kernel::{prefetch, vectorised};
 use super::ring::{Ring, Word};
-use super::route::Route;
-use super::stage::MOST_LANES;
+use super::route::{Route, Transfer};
+use super::stage::VECTOR_BYTES;
 use super::transpose::{into_lanes, into_rows};
 use super::worker::{Round, Tally};
+use pulp::Arch;
 use std::ops::Range;
 
-/// The counts in a stretch: a tile of 4 pairs is one, and a larger block a whole number.
-const STRETCH: usize = 105;
+/// Blocks move this many counts at a time, which fit the nearest cache.
+const STRETCH: usize = 128;
 /// Blocks lie anywhere in memory, so each is asked for this many transfers before its turn.
 const AHEAD: usize = 8;
 
-/// Room for a stretch of every lane.
-pub(super) struct Buffer([u64; STRETCH * MOST_LANES]);
-
-impl Default for Buffer {
-    fn default() -> Self {
-        Self([0; _])
-    }
+/// Stand-ins for the rows of lanes that have no block: zeros to read, and room to write.
+pub(super) struct Blanks {
+    zeros: [u64; STRETCH],
+    waste: [u64; STRETCH * VECTOR_BYTES / 8],
 }
 
-impl Buffer {
-    #[inline(always)]
-    fn rows<W: Word, const L: usize>(&mut self) -> &mut [[W; STRETCH]; L] {
-        let rows = bytemuck::cast_slice_mut(&mut self.0[..]).as_chunks_mut().0;
-        rows.first_chunk_mut().expect("there is a row for every lane")
+impl Default for Blanks {
+    fn default() -> Self {
+        Self { zeros: [0; _], waste: [0; _] }
     }
 }
 
@@ -35,102 +31,97 @@ impl Buffer {
 pub(super) struct Porter<'a> {
     pub round: &'a Round<'a>,
     pub route: &'a mut Route,
-    pub buffer: &'a mut Buffer,
+    pub blanks: &'a mut Blanks,
     pub tally: &'a mut Tally,
 }
 
 impl Porter<'_> {
+    #[inline(always)]
+    fn look_ahead<W: Word>(&self, transfers: &Range<usize>) {
+        let Self { round, route, .. } = self;
+        for ahead in route.transfers.iter().skip(transfers.start + AHEAD).take(transfers.len()) {
+            let block = route.block(ahead);
+            for lane in round.lanes[usize::from(ahead.job)].clone() {
+                prefetch(round.task.pool.read::<W>(block, round.planes[lane]));
+            }
+        }
+    }
+
     /// Fills a node from the blocks of some of the route's transfers. Other lanes become 0.
     pub fn gather<W: Word, const L: usize>(
         &mut self,
         transfers: Range<usize>,
         node: &mut [[W; L]],
     ) {
-        let Self { round, route, buffer, tally } = self;
+        self.look_ahead::<W>(&transfers);
+        let Self { round, route, blanks, tally } = self;
         let (pool, arch) = (round.task.pool, round.task.course.tuning.arch);
-        let carrying = match round.task.ring {
-            Ring::Limbs { bits } if pool.planes() > 1 => Some(bits),
-            _ => None,
-        };
+        let zeros: &[W] = bytemuck::cast_slice(&blanks.zeros);
+        // A job's limbs descend from lane to lane, so only the last lane's lower limb lies outside.
+        let (mut rows, mut below) = ([None; L], None);
+        for transfer in &route.transfers[transfers] {
+            let block = route.block(transfer);
+            for lane in round.lanes[usize::from(transfer.job)].clone() {
+                rows[lane] = Some(pool.read::<W>(block, round.planes[lane]));
+                if lane == L - 1 && round.planes[lane] > 0 {
+                    below = Some(pool.read::<W>(block, round.planes[lane] - 1));
+                }
+            }
+        }
         vectorised(
             arch,
             #[inline(always)]
             || {
-                for ahead in
-                    route.transfers.iter().skip(transfers.start + AHEAD).take(transfers.len())
-                {
-                    for lane in round.lanes[usize::from(ahead.job)].clone() {
-                        prefetch(
-                            pool.read::<W>(&route.blocks[ahead.block as usize], round.planes[lane]),
-                        );
-                    }
-                }
-                let (rows, mut sum) = (buffer.rows::<W, L>(), 0u64);
-                if transfers.len() < round.batch.jobs.len() {
-                    for row in &mut *rows {
-                        row[..node.len().min(STRETCH)].fill(W::zeroed());
-                    }
-                }
                 for (stretch, vectors) in node.chunks_mut(STRETCH).enumerate() {
-                    for transfer in &route.transfers[transfers.clone()] {
-                        let block = &route.blocks[transfer.block as usize];
-                        for lane in round.lanes[usize::from(transfer.job)].clone() {
-                            let (plane, row) = (round.planes[lane], &mut rows[lane]);
-                            let (words, later) = pool.read::<W>(block, plane)[stretch * STRETCH..]
-                                .split_at(vectors.len());
-                            prefetch(later);
-                            sum = sum.wrapping_add(copy(row, words).sum);
-                            if let Some(bits) = carrying {
-                                let below = plane
-                                    .checked_sub(1)
-                                    .map(|below| &pool.read(block, below)[stretch * STRETCH..]);
-                                carry(&mut row[..words.len()], below, bits);
-                            }
+                    let mut parts = [zeros; L];
+                    for (part, row) in parts.iter_mut().zip(rows) {
+                        if let Some(row) = row {
+                            *part = &row[stretch * STRETCH..];
                         }
                     }
-                    into_lanes(arch, rows, vectors);
+                    into_lanes(arch, parts, vectors);
+                    tally.read = tally.read.wrapping_add(sum(vectors.as_flattened()));
+                    if let (Ring::Limbs { bits }, 2..) = (round.task.ring, pool.planes()) {
+                        let below = below.map_or(zeros, |row| &row[stretch * STRETCH..]);
+                        carry(vectors, below, &round.planes, bits);
+                    }
                 }
-                tally.read = tally.read.wrapping_add(sum);
             },
         );
     }
 
     /// Stores a node in the blocks of some of the route's transfers.
     pub fn scatter<W: Word, const L: usize>(&mut self, transfers: Range<usize>, node: &[[W; L]]) {
-        let Self { round, route, buffer, tally } = self;
+        self.look_ahead::<W>(&transfers);
+        let Self { round, route, blanks, tally } = self;
         let (pool, arch) = (round.task.pool, round.task.course.tuning.arch);
+        let waste = bytemuck::cast_slice_mut(&mut blanks.waste).as_chunks_mut().0;
+        let waste = waste.first_chunk_mut().expect("there is a row for every lane");
+        let together = |a: &Transfer, b: &Transfer| a.job < b.job && a.reversal == b.reversal;
         vectorised(
             arch,
             #[inline(always)]
             || {
-                let (rows, transfers) =
-                    (buffer.rows::<W, L>(), &route.transfers[transfers.clone()]);
-                for (stretch, vectors) in node.chunks(STRETCH).enumerate() {
-                    into_rows(arch, vectors, rows);
+                let (sums, bits) = totals(node);
+                for transfers in route.transfers[transfers.clone()].chunk_by(together) {
+                    let (mut rows, mut jobs) = ([const { None }; L], (0..).zip(&mut route.blocks));
                     for transfer in transfers {
-                        let block = &mut route.blocks[transfer.block as usize];
-                        for lane in round.lanes[usize::from(transfer.job)].clone() {
-                            let mut turned;
-                            let mut row = &rows[lane][..vectors.len()];
-                            if let Some(table) = transfer.reversal {
-                                turned = [W::zeroed(); STRETCH];
-                                for (word, &x) in turned
-                                    .iter_mut()
-                                    .zip(&route.reversals.table(table)[stretch * STRETCH..])
-                                {
-                                    *word = node[x as usize][lane % L];
-                                }
-                                row = &turned[..vectors.len()];
+                        let lanes = round.lanes[usize::from(transfer.job)].clone();
+                        let Some(lowest) = round.planes[lanes.clone()].last() else { continue };
+                        let job = jobs.find(|job| job.0 == transfer.job).expect("jobs ascend").1;
+                        let block = &mut job[transfer.block as usize].0;
+                        let limbs = pool.write_all(block, *lowest..lowest + lanes.len());
+                        for (lane, limb) in lanes.zip(limbs.rev()) {
+                            rows[lane] = Some(limb);
+                            tally.written = tally.written.wrapping_add(sums[lane]);
+                            if round.planes[lane] + 1 == pool.planes() {
+                                tally.top_bits |= bits[lane];
                             }
-                            let plane = round.planes[lane];
-                            let (words, later) = pool.write(block, plane)[stretch * STRETCH..]
-                                .split_at_mut(row.len());
-                            prefetch(later);
-                            let copied = copy(words, row);
-                            tally.written = tally.written.wrapping_add(copied.sum);
-                            tally.top_bits |=
-                                if plane + 1 == pool.planes() { copied.bits } else { 0 };
                         }
+                    }
+                    if rows.iter().any(Option::is_some) {
+                        let table = transfers[0].reversal.map(|table| route.reversals.table(table));
+                        store(arch, node, table, rows, waste);
                     }
                 }
             },
@@ -138,31 +129,67 @@ impl Porter<'_> {
     }
 }
 
-/// The sum of some words, and the bits set in any of them.
-#[derive(Default)]
-struct Copied {
-    sum: u64,
-    bits: u64,
+/// Writes each lane of a node to its row, if it has one, in the order of a table if there is one.
+#[inline(always)]
+fn store<W: Word, const L: usize>(
+    arch: Arch,
+    node: &[[W; L]],
+    table: Option<&[u32]>,
+    mut rows: [Option<&mut [W]>; L],
+    waste: &mut [[W; STRETCH]; L],
+) {
+    for (stretch, vectors) in node.chunks(STRETCH).enumerate() {
+        let (start, length) = (stretch * STRETCH, vectors.len());
+        let mut parts = waste.each_mut().map(|row| &mut row[..]);
+        for (part, row) in parts.iter_mut().zip(&mut rows) {
+            if let Some(row) = row {
+                *part = &mut row[start..];
+            }
+        }
+        match table.map(|table| &table[start..][..length]) {
+            Some(table) => into_rows(arch, length, |x| node[table[x] as usize], parts),
+            None => into_rows(arch, length, |x| vectors[x], parts),
+        }
+    }
 }
 
 #[inline(always)]
-fn copy<W: Word>(to: &mut [W], from: &[W]) -> Copied {
-    let mut copied = Copied::default();
-    for (to, &word) in to.iter_mut().zip(from) {
-        *to = word;
-        copied.sum = copied.sum.wrapping_add(word.into());
-        copied.bits |= word.into();
+fn sum<W: Word>(words: &[W]) -> u64 {
+    let mut sum = 0u64;
+    for &word in words {
+        sum = sum.wrapping_add(word.into());
     }
-    copied
+    sum
+}
+
+/// Each lane's sum, and, if its words can be limbs, the bits set in any of them.
+#[inline(always)]
+fn totals<W: Word, const L: usize>(vectors: &[[W; L]]) -> ([u64; L], [u64; L]) {
+    let (mut sums, mut bits) = ([0u64; L], [0u64; L]);
+    for vector in vectors {
+        for lane in 0..L {
+            sums[lane] = sums[lane].wrapping_add(vector[lane].into());
+            bits[lane] |= if size_of::<W>() == 8 { vector[lane].into() } else { 0 };
+        }
+    }
+    (sums, bits)
 }
 
 /// Keeps the low bits of each limb, and adds the high bits of the limb below it.
 #[inline(always)]
-fn carry<W: Word>(limbs: &mut [W], below: Option<&[W]>, bits: u32) {
-    for limb in &mut *limbs {
-        *limb = W::truncate((*limb).into() & ((1 << bits) - 1));
-    }
-    for (limb, &lower) in limbs.iter_mut().zip(below.unwrap_or_default()) {
-        *limb = W::truncate((*limb).into().wrapping_add(lower.into() >> bits));
+fn carry<W: Word, const L: usize>(
+    vectors: &mut [[W; L]],
+    below: &[W],
+    planes: &[usize],
+    bits: u32,
+) {
+    let carries: [u64; L] = std::array::from_fn(|lane| if planes[lane] > 0 { !0 } else { 0 });
+    for (vector, &below) in vectors.iter_mut().zip(below) {
+        let limbs = *vector;
+        for lane in 0..L {
+            let lower = if lane + 1 < L { limbs[lane + 1] } else { below };
+            let (low, high) = (limbs[lane].into() & ((1 << bits) - 1), lower.into() >> bits);
+            vector[lane] = W::truncate(low.wrapping_add(high & carries[lane]));
+        }
     }
 }

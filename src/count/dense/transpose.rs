@@ -1,85 +1,88 @@
 //! Rows of words into vectors of lanes, and back.
 //!
 //! Compilers do not find the shuffles for this, so with AVX2 they are spelt out, for square tiles of
-//! one register to a side. What is left over, and every other processor, takes the plain loop.
+//! one register to a side. Narrower vectors, and other processors, take the plain loop.
 
 use super::ring::Word;
+use super::stage::VECTOR_BYTES;
 use pulp::Arch;
 
 /// Sets `vectors[x][lane] = rows[lane][x]`.
 #[inline(always)]
-pub(super) fn into_lanes<W: Word, const L: usize, const N: usize>(
+pub(super) fn into_lanes<W: Word, const L: usize>(
     arch: Arch,
-    rows: &[[W; N]; L],
+    mut rows: [&[W]; L],
     vectors: &mut [[W; L]],
 ) {
-    let done = tiles::<W, L>(
+    let length = vectors.len();
+    for row in &mut rows {
+        *row = &row[..length];
+    }
+    let tiled = by_tiles::<W, L>(
         arch,
-        vectors.len().min(N),
+        length,
         #[inline(always)]
-        |x, lane, register| register.copy_from_slice(&rows[lane][x..][..register.len()]),
+        |x, lane| *rows[lane][x..].first_chunk().expect("the tile is whole"),
         #[inline(always)]
-        |x, lane, register| vectors[x][lane..][..register.len()].copy_from_slice(register),
-        false,
+        |x, i, vector| vectors[x + i] = vector,
     );
-    for (x, vector) in vectors.iter_mut().enumerate().take(N).skip(done) {
+    for x in 0..if tiled { 0 } else { length } {
         for lane in 0..L {
-            vector[lane] = rows[lane][x];
+            vectors[x][lane] = rows[lane][x];
         }
     }
 }
 
-/// Sets `rows[lane][x] = vectors[x][lane]`.
+/// Sets `rows[lane][x] = vector(x)[lane]` for each x below `length`.
 #[inline(always)]
-pub(super) fn into_rows<W: Word, const L: usize, const N: usize>(
-    arch: Arch,
-    vectors: &[[W; L]],
-    rows: &mut [[W; N]; L],
-) {
-    let done = tiles::<W, L>(
-        arch,
-        vectors.len().min(N),
-        #[inline(always)]
-        |x, lane, register| register.copy_from_slice(&vectors[x][lane..][..register.len()]),
-        #[inline(always)]
-        |x, lane, register| rows[lane][x..][..register.len()].copy_from_slice(register),
-        true,
-    );
-    for (x, vector) in vectors.iter().enumerate().take(N).skip(done) {
-        for lane in 0..L {
-            rows[lane][x] = vector[lane];
-        }
-    }
-}
-
-/// Transposes the whole tiles among `length` counts, and returns how many counts those are. The
-/// registers are read along the lanes and written along the counts if `from_lanes`, else conversely.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused))]
-fn tiles<W: Word, const L: usize>(
+pub(super) fn into_rows<W: Word, const L: usize>(
     arch: Arch,
     length: usize,
-    mut load: impl FnMut(usize, usize, &mut [W]),
-    mut store: impl FnMut(usize, usize, &[W]),
-    from_lanes: bool,
-) -> usize {
-    let side = 32 / size_of::<W>();
+    vector: impl Fn(usize) -> [W; L],
+    mut rows: [&mut [W]; L],
+) {
+    for row in &mut rows {
+        *row = &mut std::mem::take(row)[..length];
+    }
+    let tiled = by_tiles::<W, L>(
+        arch,
+        length,
+        #[inline(always)]
+        |x, i| vector(x + i),
+        #[inline(always)]
+        |x, lane, words| rows[lane][x..][..L].copy_from_slice(&words),
+    );
+    for x in 0..if tiled { 0 } else { length } {
+        for (row, word) in rows.iter_mut().zip(vector(x)) {
+            row[x] = word;
+        }
+    }
+}
+
+/// Covers `length` counts with tiles, the last overlapping the one before, and transposes each.
+/// The tile at x is read and written as registers 0 to L − 1. Returns whether it could be done.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused))]
+fn by_tiles<W: Word, const L: usize>(
+    arch: Arch,
+    length: usize,
+    load: impl Fn(usize, usize) -> [W; L],
+    mut store: impl FnMut(usize, usize, [W; L]),
+) -> bool {
     #[cfg(target_arch = "x86_64")]
-    if let (Arch::V3(simd), 0) = (arch, L % side) {
-        for x in (0..length / side).map(|tile| tile * side) {
-            for lane in (0..L / side).map(|tile| tile * side) {
-                let (mut tile, step) = ([[0u64; 4]; 8], usize::from(from_lanes));
-                for (i, register) in tile[..side].iter_mut().enumerate() {
-                    load(x + i * step, lane + i * (1 - step), bytemuck::cast_slice_mut(register));
-                }
-                for (i, register) in transposed(simd, tile, side)[..side].iter().enumerate() {
-                    store(x + i * (1 - step), lane + i * step, bytemuck::cast_slice(register));
-                }
+    if let (Arch::V3(simd), VECTOR_BYTES, true) = (arch, size_of::<[W; L]>(), length >= L) {
+        for tile in 0..length.div_ceil(L) {
+            let (x, mut tile) = ((tile * L).min(length - L), [[0u64; 4]; 8]);
+            for (i, register) in tile[..L].iter_mut().enumerate() {
+                *register = bytemuck::cast(load(x, i));
+            }
+            for (i, &register) in transposed(simd, tile, L)[..L].iter().enumerate() {
+                store(x, i, bytemuck::cast(register));
             }
         }
-        return length / side * side;
+        return true;
     }
-    0
+    false
 }
 
 /// The transpose of the first `side` registers, which have 4 or 8 words each.
@@ -118,8 +121,8 @@ mod tests {
             std::array::from_fn(|x| W::truncate((100 * lane + x) as u64))
         });
         let (mut vectors, mut back) = (vec![[W::zeroed(); L]; length], [[W::zeroed(); 21]; L]);
-        into_lanes(arch, &rows, &mut vectors);
-        into_rows(arch, &vectors, &mut back);
+        into_lanes(arch, rows.each_ref().map(|row| &row[..]), &mut vectors);
+        into_rows(arch, length, |x| vectors[x], back.each_mut().map(|row| &mut row[..]));
         for (x, lane) in (0..length).flat_map(|x| (0..L).map(move |lane| (x, lane))) {
             assert!(vectors[x][lane] == rows[lane][x] && back[lane][x] == rows[lane][x]);
         }
@@ -131,7 +134,7 @@ mod tests {
             [Arch::new(), Arch::Scalar].into_iter().flat_map(|arch| [1, 15, 21].map(|n| (arch, n)))
         {
             check::<u64, 4>(arch, length);
-            check::<u64, 8>(arch, length);
+            check::<u64, 2>(arch, length);
             check::<u32, 4>(arch, length);
             check::<u32, 8>(arch, length);
         }

@@ -11,7 +11,7 @@ use super::ring::{Adder, Modulo31, Modulo63, Modulo64, Plain32, Plain64, Ring, W
 use super::route::Route;
 use super::stage::{Batch, MOST_LANES, Task};
 use super::tiles::{Piece, Tiler};
-use super::transfer::{Buffer, Porter};
+use super::transfer::{Blanks, Porter};
 use crate::Result;
 use memmap2::MmapMut;
 use std::ops::Range;
@@ -48,7 +48,7 @@ pub(super) struct Worker {
     route: Route,
     tiler: Tiler,
     spares: Spares,
-    buffer: Box<Buffer>,
+    blanks: Box<Blanks>,
     results: Jobs,
     tally: Tally,
 }
@@ -119,8 +119,10 @@ impl Worker {
         match round.batch.lanes {
             1 => self.in_lanes::<A, 1>(adder, round, bytemuck::cast_slice_mut(scratch)),
             2 => self.in_lanes::<A, 2>(adder, round, bytemuck::cast_slice_mut(scratch)),
-            4 => self.in_lanes::<A, 4>(adder, round, bytemuck::cast_slice_mut(scratch)),
-            _ => self.in_lanes::<A, MOST_LANES>(adder, round, bytemuck::cast_slice_mut(scratch)),
+            8 if const { size_of::<A::Word>() == 4 } => {
+                self.in_lanes::<A, 8>(adder, round, bytemuck::cast_slice_mut(scratch))
+            }
+            _ => self.in_lanes::<A, 4>(adder, round, bytemuck::cast_slice_mut(scratch)),
         }
     }
 
@@ -212,7 +214,7 @@ impl Worker {
     }
 
     fn porter<'a>(&'a mut self, round: &'a Round) -> Porter<'a> {
-        Porter { round, route: &mut self.route, buffer: &mut self.buffer, tally: &mut self.tally }
+        Porter { round, route: &mut self.route, blanks: &mut self.blanks, tally: &mut self.tally }
     }
 }
 
