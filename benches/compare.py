@@ -15,6 +15,7 @@ it, `pip install graphillion`.
 
 import argparse
 import fnmatch
+import functools
 import importlib
 import importlib.util
 import os
@@ -113,6 +114,12 @@ def quickest(command: Sequence[str], repeat: int) -> Run:
     return min((measure(command) for _ in range(repeat)), key=lambda run: run.seconds)
 
 
+@functools.cache
+def run_baseline(baseline: Path, rows: int, cols: int, repeat: int) -> Run:
+    """Cases on the same board share one timing."""
+    return quickest([str(baseline), str(rows), str(cols)], repeat)
+
+
 def count_with_graphillion(piece: str, rows: int, cols: int) -> int:
     """Counts closed tours, with the edges in order column by column.
 
@@ -156,7 +163,7 @@ def run_rival(case: Case, ours: Run, baseline: Path | None, repeat: int) -> Run 
         )
         agree = theirs.last_integer() == ours.last_integer()
     elif case.rival == "baseline" and baseline is not None:
-        theirs = quickest([str(baseline), str(case.rows), str(case.cols)], repeat)
+        theirs = run_baseline(baseline, case.rows, case.cols, repeat)
         # A baseline may count modulo 2^64.
         agree = (theirs.last_integer() - ours.last_integer()) % 2**64 == 0
     else:

@@ -31,7 +31,11 @@ fn operations<A: Adder, const L: usize>(
 ) {
     for pairs in [4, 6] {
         let mut group = criterion.benchmark_group(format!("{name}, {pairs} pairs"));
-        let mut scratch = vec![[A::Word::truncate(1); L]; size(pairs) + size(pairs + 1)];
+        // Mapped like the sweep's own, so that no vector straddles two cache lines.
+        let bytes = size_of::<[A::Word; L]>() * (size(pairs) + size(pairs + 1));
+        let mut map = memmap2::MmapMut::map_anon(bytes).expect("it is a few megabytes");
+        let scratch: &mut [[A::Word; L]] = bytemuck::cast_slice_mut(&mut map);
+        scratch.fill([A::Word::truncate(1); L]);
         let mut tiler = tiles::Tiler::default();
         for (label, operation, additions) in [
             ("plain sum", Operation::Copy, size(pairs)),
@@ -43,7 +47,7 @@ fn operations<A: Adder, const L: usize>(
             group.bench_function(label, |bencher| {
                 bencher.iter(|| {
                     let mut run =
-                        |pieces: &[tiles::Piece]| kernel::run(arch, adder, &mut scratch, pieces);
+                        |pieces: &[tiles::Piece]| kernel::run(arch, adder, scratch, pieces);
                     tiler.terms.push(Term { operation, source: size(pairs) });
                     tiler.add(pairs, 0, false, &mut run);
                     tiler.flush(&mut run);

@@ -170,13 +170,24 @@ impl<'a> Survey<'a> {
             options,
             ranks: ranks as f64,
             imbalance,
-            largest_job: course.largest_job,
+            largest_job: course.largest_job(),
             fixed_bytes: BASE_BYTES + graph_bytes + buffers as f64,
             table_bytes: plan_bytes + mirror_bytes,
             // A size of block never has more in use than the inputs and the results of a stage.
             most_words: 2.0 * counts(&admitted, course.matchings)
                 + (LOT * MOST_PAIRS * (options.thread_count() + ranks + 2)) as f64,
         }
+    }
+
+    /// The time to count the covers, which have one exact count in each block.
+    fn bound_seconds(&self) -> f64 {
+        let (course, cores) = (self.course, self.options.thread_count() as f64 * self.ranks);
+        let stage = |stage: usize| {
+            let blocks = course.expected(stage).iter().sum();
+            let bytes = 8.0 * course.likely_planes(stage) as f64;
+            stage_seconds(course, stage, blocks, blocks, bytes, cores)
+        };
+        (0..course.stages()).map(stage).sum()
     }
 
     /// `scratch` is the lanes' share of scratch, as a part of the largest job's.
@@ -252,6 +263,9 @@ impl<'a> Survey<'a> {
         if guarded {
             seconds += seconds / passes * 4.0 / (word * (most_planes + 1.0) / 2.0);
             passes += 1.0;
+        }
+        if matches!(system, System::Residues { .. }) {
+            seconds += self.bound_seconds();
         }
         let saved = if self.options.venue.checkpoint.is_some() { 3.0 } else { 0.0 };
         let per_column = course.stages() as f64 / course.columns() as f64;

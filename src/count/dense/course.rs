@@ -33,8 +33,6 @@ pub(super) struct Course<'a> {
     pub matchings: bool,
     pub tuning: Tuning,
     pub mirror_tables: mirror::Tables,
-    /// The counts in the largest job.
-    pub largest_job: f64,
     /// A shorter readout is 0, as it has no cells or leaves out a forced edge.
     pub least_readout: usize,
     /// About how many bits the largest count has after each stage.
@@ -103,8 +101,6 @@ impl<'a> Course<'a> {
         let plans = schedule.shapes.iter().map(Plans::new).collect();
         let (edges, no_sieve, mirror_tables) =
             (edges.into_iter().collect(), Sieve::default(), Default::default());
-        let largest_job =
-            schedule.shapes.iter().map(|shape| shape.largest_job(matchings)).fold(1.0, f64::max);
         let forced = problem.edges.iter().filter(|edge| edge.forced);
         let least_readout = 1 + forced
             .map(|edge| if edge.v < problem.cells { edge.v } else { edge.u })
@@ -116,7 +112,6 @@ impl<'a> Course<'a> {
             schedule,
             matchings,
             tuning,
-            largest_job,
             least_readout,
             bits,
             mirror_tables,
@@ -142,11 +137,12 @@ impl<'a> Course<'a> {
         (bits / USUAL_LIMB_BITS).ceil().max(1.0) as usize
     }
 
-    /// About how many bits the number of covers has, which bounds the count.
+    /// About how many bits the number of covers has, which bounds the count. The constants fit the
+    /// knight's boards.
     pub fn cover_bits(&self) -> f64 {
         let layout = &self.schedule.layout;
-        (0..layout.problem.cells).map(|cell| entropy(layout, cell)).sum::<f64>()
-            + if layout.problem.apex { 10.0 } else { 0.0 }
+        0.94 * (0..layout.problem.cells).map(|cell| entropy(layout, cell)).sum::<f64>()
+            + if layout.problem.apex { 10.0 } else { -5.0 }
     }
 
     /// The pairs of a block whose pattern has this many ends.
@@ -170,6 +166,18 @@ impl<'a> Course<'a> {
         };
         let left = |pairs: usize| self.edges.get(&stage).map_or(1.0, |(_, left)| left[pairs]);
         std::array::from_fn(|pairs| held(pairs) * left(pairs))
+    }
+
+    /// The counts in the largest job. Near the edges the whole state may be less than a shape admits.
+    pub fn largest_job(&self) -> f64 {
+        let (mut states, mut before) = (vec![0.0_f64; self.schedule.shapes.len()], 1.0);
+        for (i, stage) in self.schedule.stages.iter().enumerate() {
+            let after = counts(&self.expected(i), self.matchings);
+            states[stage.shape] = states[stage.shape].max(before).max(after);
+            before = after;
+        }
+        let jobs = self.schedule.shapes.iter().map(|shape| shape.largest_job(self.matchings));
+        jobs.zip(states).map(|(job, state)| job.min(state)).fold(1.0, f64::max)
     }
 
     pub fn sieve(&self, stage: usize) -> &Sieve {

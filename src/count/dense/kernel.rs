@@ -85,8 +85,9 @@ fn apply<A: Adder, const L: usize, const FIRST: bool>(
     }
     match (piece.form(), piece.pairs()) {
         (Form::Copy, _) => {
-            for (count, &value) in tile.iter_mut().zip(source) {
-                *count = if FIRST { value } else { plus(adder, *count, value) };
+            // Word by word: given vectors, the compiler would transpose them to add them.
+            for (count, &value) in tile.as_flattened_mut().iter_mut().zip(source.as_flattened()) {
+                *count = if FIRST { value } else { adder.add(*count, value) };
             }
         }
         (Form::Push, _) => {

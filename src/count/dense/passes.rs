@@ -159,7 +159,11 @@ impl<'a> Passes<'a> {
 
     fn find_bounds(&mut self) -> Result<()> {
         if self.bounds.is_empty() {
-            let mut exact = self.options.clone().on_progress(|_| {});
+            // Its columns show that the run is alive, but are no share of the passes.
+            let outer = self.options.clone();
+            let mut exact = self.options.clone().on_progress(move |progress| {
+                outer.report(&Progress { fraction: 0.0, ..*progress });
+            });
             (exact.modulus, exact.covers_for_tours) = (None, true);
             let course =
                 Course::new(self.course.schedule.layout.problem, self.course.tuning, &exact)?;

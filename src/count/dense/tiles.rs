@@ -37,7 +37,7 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    #[inline]
+    #[inline(always)]
     fn new(term: Term, pairs: usize, tile: usize, first: bool) -> Self {
         let (form, kind, i, j, source_pairs) = match term.operation {
             Operation::Copy => (Form::Copy, 0, 0, 0, pairs),
