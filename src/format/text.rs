@@ -45,6 +45,12 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Whether the text after a `#` makes it a spreadsheet's error value, and so no comment.
+pub(crate) fn names_an_error(after_hash: &str) -> bool {
+    const VALUES: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+    VALUES.iter().any(|value| after_hash.starts_with(value))
+}
+
 /// The user's text as a message quotes it: short, and free of control characters.
 pub(crate) fn excerpt(text: &str) -> String {
     let shown: String =

@@ -71,9 +71,10 @@ impl Meter {
 }
 
 impl State {
-    /// The seconds left at the pace so far. A share that falls back means that a new sweep began.
+    /// The seconds left at the pace so far. A share that falls back, or is still 0, means that a
+    /// new sweep begins.
     fn time_left(&mut self, fraction: f64, now: Instant) -> Option<f64> {
-        if fraction < std::mem::replace(&mut self.fraction, fraction) - 0.01 {
+        if fraction < std::mem::replace(&mut self.fraction, fraction) - 0.01 || fraction == 0.0 {
             self.began = None;
         }
         let (then, before) = *self.began.get_or_insert((now, fraction));

@@ -1,9 +1,34 @@
 //! Random problems, boards as problems, and the plainest possible count, for the tests.
 
+use super::key::{Key, Slot, Wide};
+use super::rules::{Rules, Tours};
 use crate::count::problem::{Edge, Emit, Problem, Structure};
 use crate::{Board, Options, Report, Result};
 use num_bigint::BigUint;
 use rand::Rng;
+use std::collections::BTreeMap;
+
+/// Each vertex that is not bare: its mate, or itself if it has degree 2.
+pub(crate) type Mates = BTreeMap<usize, usize>;
+
+/// Adds an edge by the sparse sweep's rules, unless it overfills a vertex or closes a cycle.
+pub(crate) fn connect(mates: &Mates, u: usize, v: usize) -> Option<Mates> {
+    let mut vertices = Vec::from_iter(mates.keys().copied());
+    vertices.extend([u, v].into_iter().filter(|end| !mates.contains_key(end)));
+    let slot = |vertex| vertices.iter().position(|&other| other == vertex).unwrap() as Slot;
+    let key = mates.iter().fold(Wide::IDENTITY, |key, (&vertex, &mate)| {
+        key.with(slot(vertex), if mate == vertex { Wide::TOP } else { slot(mate) })
+    });
+    if [u, v].into_iter().any(|end| Tours::degree(key, slot(end)) == 2) {
+        return None;
+    }
+    let (key, closes) = Tours::take(key, (slot(u), slot(v)));
+    let mate = |vertex| match Key::get(key, slot(vertex)) {
+        Wide::TOP => vertex,
+        mate => vertices[usize::from(mate)],
+    };
+    (!closes).then(|| vertices.iter().map(|&vertex| (vertex, mate(vertex))).collect())
+}
 
 /// The `run` of a method.
 pub(crate) type Run = fn(&Problem, &Options, Emit) -> Result<Report>;

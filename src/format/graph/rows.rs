@@ -4,6 +4,7 @@
 //! line `(0, 0) (0, 1) {'weight': 2}` that networkx writes is two fields.
 
 use super::line::{Line, lines};
+use crate::format::text::names_an_error;
 use crate::{Error, Result};
 use std::borrow::Cow;
 
@@ -78,9 +79,7 @@ pub(super) fn rows(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 
 /// Stops at a spreadsheet's error value, which would pass for a label or a comment.
 pub(super) fn check_error_values(text: &str) -> Result<()> {
-    const VALUES: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
-    let is_error = |rest: &str| VALUES.iter().any(|value| rest.starts_with(value));
-    match (1..).zip(text.lines()).find(|(_, line)| line.split('#').skip(1).any(is_error)) {
+    match (1..).zip(text.lines()).find(|(_, line)| line.split('#').skip(1).any(names_an_error)) {
         Some((number, text)) => {
             Err(Line { number, text }.stop("a cell holds a spreadsheet's error; mend it"))
         }

@@ -16,7 +16,7 @@ mod tests;
 
 pub(crate) use number::{LOST_DIGITS_ADVICE, value};
 
-use super::text::{decode, excerpt};
+use super::text::{decode, excerpt, names_an_error};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use rows::Layout;
@@ -152,6 +152,7 @@ fn doubtful_title(lines: &[Text], lists: &[List]) -> Option<String> {
 fn significant_lines(text: &str) -> Vec<Text<'_>> {
     let lines = (1..).zip(text.lines()).map(|(line, text)| {
         let text = match text.split_once('#') {
+            Some((_, after)) if names_an_error(after) => text,
             Some((before, _)) if before.trim().is_empty() => "",
             Some((before, _)) if before.trim_end().ends_with(|c: char| c.is_ascii_digit()) => {
                 before.trim_end()

@@ -109,6 +109,8 @@ fn a_doubtful_file_is_refused_with_its_line_and_cause() {
         ("n,a\n1,0\n1,0\n", "line 3: n = 1 is repeated"),
         ("n,closed,open\n1,0,0\n", "line 1: \"closed\", \"open\" could each hold the terms"),
         ("n,a\nn/a,0\n2,0\n", "line 2: \"n/a\" is no index"),
+        ("n,a\n1,0\n#REF!,0\n3,0\n", "line 3: \"#REF!\" is no index"),
+        ("n,a\n#DIV/0!,0\n2,0\n", "line 2: \"#DIV/0!\" is no index"),
         ("16, 176, 1,536", "line 1: \"1,536\" has a comma with no space"),
         ("16,176,14,060,048", "line 1: \"060\" looks like a group of thousands"),
         ("0, 0,, 16, 176", "line 1: \"0, 0,, 16, 176\" has an empty place"),

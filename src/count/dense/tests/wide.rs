@@ -1,5 +1,5 @@
 //! Width 10 is beyond one machine, but its jobs are not. Single jobs go through the real plans and
-//! kernel, and are compared with states in a hash table that follow the moves one by one.
+//! kernel, and are compared with single states that follow the sparse sweep's rules.
 
 use super::*;
 use crate::count::dense::blocks::{Pool, Spares};
@@ -11,21 +11,8 @@ use crate::count::dense::pattern::Pattern;
 use crate::count::dense::stage::Task;
 use crate::count::dense::store::partition::Partition;
 use crate::count::dense::worker::Worker;
+use crate::count::sparse::arbitrary::{Mates, connect};
 use std::collections::BTreeMap;
-
-/// Each frontier cell that is not bare: its mate, or itself if it has degree 2.
-type Mates = BTreeMap<usize, usize>;
-
-/// Adds an edge, unless it overfills a cell or closes a cycle.
-fn connect(mut mates: Mates, u: usize, v: usize) -> Option<Mates> {
-    let (far_u, far_v) = (mates.get(&u).copied(), mates.get(&v).copied());
-    if far_u == Some(u) || far_v == Some(v) || far_u == Some(v) {
-        return None;
-    }
-    let (a, b) = (far_u.unwrap_or(u), far_v.unwrap_or(v));
-    mates.extend([(u, u), (v, v), (a, b), (b, a)]);
-    Some(mates)
-}
 
 fn follow_moves(
     course: &Course,
@@ -41,7 +28,7 @@ fn follow_moves(
             .filter(|edge| !schedule.order[..time].contains(&(edge.1 as u32)))
         {
             for (mates, count) in states.clone() {
-                connect(mates, cell, other)
+                connect(&mates, cell, other)
                     .into_iter()
                     .for_each(|mates| *states.entry(mates).or_default() += count);
             }
