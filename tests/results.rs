@@ -12,6 +12,7 @@ const RESULTS: &[Table] = &[
     ("results/closed-9x2n.txt", false, 9, 2),
     ("results/open-6xn.txt", true, 6, 1),
     ("results/open-7xn.txt", true, 7, 1),
+    ("results/open-8xn.txt", true, 8, 1),
 ];
 
 const PUBLISHED: &[Table] = &[
