@@ -9,6 +9,7 @@ type Table = (&'static str, bool, usize, usize);
 
 const RESULTS: &[Table] = &[
     ("results/closed-7x2n.txt", false, 7, 2),
+    ("results/closed-8xn.txt", false, 8, 1),
     ("results/closed-9x2n.txt", false, 9, 2),
     ("results/open-6xn.txt", true, 6, 1),
     ("results/open-7xn.txt", true, 7, 1),
