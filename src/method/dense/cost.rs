@@ -13,9 +13,9 @@ use std::ops::Range;
 /// The program itself, its stacks and its small tables.
 pub(crate) const BASE_BYTES: f64 = 6e6;
 /// A job's scratch, over the job. Results leave it as soon as they are made.
-pub(crate) const SCRATCH_PER_JOB: f64 = 0.8;
+const SCRATCH_PER_JOB: f64 = 0.8;
 /// The second largest job, over the largest. With no more scratch than that, large jobs lose lanes.
-const LEAN: f64 = 1.0 / 3.0;
+pub(crate) const LEAN: f64 = 1.0 / 3.0;
 /// With this many bytes of scratch, nearly all the work of width 8 runs in every lane.
 const AMPLE_SCRATCH: f64 = 1e8;
 /// A run this long makes one more pass, modulo a spare prime.

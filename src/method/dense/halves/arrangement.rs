@@ -3,54 +3,52 @@
 
 use super::cut::Cut;
 use super::filing::BUCKETS;
-use super::forecast::{Side, middle_numbers};
-use super::legs::{Legs, MOST_GROUPS, Needs, Sliced};
+use super::forecast::{Side, Sizes, middle_numbers};
+use super::legs::{Legs, Needs, Sliced};
+use super::placed::{Allowances, Placed, most};
 use super::slices::round_quantiles;
 use crate::base::Context;
 use crate::method::dense::checkpoint::USUAL_INTERVAL;
-use crate::method::dense::cost::{BASE_BYTES, DISK_SECONDS, GUARDED_SECONDS};
+use crate::method::dense::cost::{BASE_BYTES, GUARDED_SECONDS, LEAN};
 use crate::method::dense::state::matching::size;
 use crate::method::dense::store::disk::free_space;
 use crate::method::dense::store::pages::WORD_BYTES;
 use crate::method::{Estimate, Method};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 const MOST_SLICES: usize = 512;
+/// For a checkpoint a count is cut into up to so many slices, if it then takes at most so much longer.
+const MOST_SAVES: f64 = 8.0;
+const SAVING_COST: f64 = 1.2;
 /// Of two arrangements that fit, the one that saves a byte may take this much longer.
 const BYTE_SECONDS: f64 = 6e-9;
 /// What it costs to touch a byte for the first time.
 const TOUCH_SECONDS: f64 = 3e-9;
-/// The share of a state on disk that lies in the buckets that are open.
-const FETCHED: f64 = 0.35;
 /// The shares of the memory that scratch for more lanes and one group may take, and of the free disk.
-const SCRATCH_SHARE: f64 = 0.12;
+const SCRATCH_SHARE: f64 = 0.1;
 const GROUP_SHARE: f64 = 0.08;
-const DISK_SHARE: f64 = 0.75;
+const DISK_SHARE: f64 = 0.9;
+/// The share of memory and disk that is planned for after a failure with a known cause, and without.
+const CAUTIONS: [f64; 2] = [0.98, 0.93];
 /// A run this long audits its jobs, and takes this much longer for it.
 const AUDITED_SECONDS: f64 = 120.0;
 const AUDIT_COST: f64 = 1.2;
-/// A guarded run counts this share of its patterns twice.
+/// A guarded run of one or two slices counts this share of its patterns twice.
 pub(super) const SAMPLE: usize = 32;
-
-/// With a disk, the bytes of pages in memory beyond which each kind of state goes there. What is
-/// read least often goes first: the base, then the held state, and last what passes between stages.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Allowances {
-    pub passing: f64,
-    pub held: f64,
-    pub base: f64,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Arrangement {
     pub slices: Vec<Range<u64>>,
     pub legs: Vec<Legs>,
-    pub allowances: Allowances,
+    /// Where a giant job may come, which is before the base and in the largest groups, and elsewhere.
+    pub allowances: [Allowances; 2],
     /// A page is as large as a block of this many pairs.
     pub page_pairs: usize,
-    /// The bytes of scratch that a thread may keep.
+    /// The bytes of scratch that a thread may keep, and those beyond which a job is a giant.
     pub scratch_bytes: usize,
-    /// The bytes that are not pages.
+    pub giant_bytes: usize,
+    /// The bytes that are neither pages nor a giant's.
     pub overhead_bytes: f64,
     pub audited: bool,
     /// Whether it is long enough to count a sample twice.
@@ -65,72 +63,6 @@ impl Arrangement {
     }
 }
 
-/// The needs of both halves, shared between memory and disk.
-struct Placed {
-    legs: Vec<Legs>,
-    allowances: Allowances,
-    /// The bytes of pages in memory and on disk.
-    memory: f64,
-    spilt: f64,
-    /// The bytes of pages that have to be in memory however large the disk is.
-    fetched: f64,
-    seconds: f64,
-}
-
-impl Placed {
-    fn new(
-        left: Needs,
-        right: Option<Needs>,
-        slices: usize,
-        room: f64,
-        disk: f64,
-        threads: f64,
-    ) -> Self {
-        let legs = [left].iter().chain(&right).map(|needs| needs.legs).collect();
-        let (right, kept) = (right.unwrap_or_default(), slices > 1);
-        let [left_base, right_base] = [left, right].map(|it| if kept { it.base } else { 0.0 });
-        // The right half goes first, and then waits.
-        let peaks = [
-            right.trunk,
-            left_base + right.filling(kept),
-            right_base + right.held + left.trunk.max(left.filling(kept)),
-            right_base + left_base + left.emptying(right.held),
-        ];
-        let (memory, seconds) =
-            (peaks.into_iter().fold(0.0, f64::max), (left.seconds + right.seconds) / threads);
-        let inside = || left.inside.iter().chain(&right.inside);
-        let trunk = left.trunk.max(right.trunk);
-        let fetched = FETCHED * inside().map(|leg| leg.largest).fold(trunk / 3.0, f64::max);
-        let passing = (0.95 * room - fetched).max(0.0);
-        let spilt = memory - passing;
-        if memory <= room || spilt > disk {
-            let allowances = Allowances { passing: f64::MAX, held: f64::MAX, base: f64::MAX };
-            return Self { legs, allowances, memory, spilt: 0.0, fetched, seconds };
-        }
-        let (bases, held) = (left_base + right_base, left.held + right.held);
-        let usual = inside().map(|leg| leg.others).fold(0.0, f64::max);
-        let allowances = Allowances {
-            passing,
-            held: (passing - usual).max(0.0),
-            base: (passing - (memory - bases)).max(0.0),
-        };
-        // The base is only read. All else is written too, and what passes, once for each stage.
-        let each_slice = (bases - allowances.base).max(0.0) / 2.0
-            + (held - allowances.held).max(0.0)
-            + 3.0 * inside().map(|leg| (leg.largest - passing).max(0.0)).sum::<f64>();
-        let moved = 2.0 * (trunk - passing).max(0.0) + slices as f64 * each_slice;
-        let seconds = seconds + DISK_SECONDS * moved;
-        Self {
-            legs,
-            allowances,
-            memory: (0.97 * room).max(fetched / 0.95),
-            spilt,
-            fetched,
-            seconds,
-        }
-    }
-}
-
 /// Less is better: of those that fit the quickest, with a price on memory, or else the smallest.
 fn rank(fits: bool, seconds: f64, memory: f64) -> (bool, f64) {
     (!fits, if fits { seconds + memory * BYTE_SECONDS } else { memory })
@@ -140,38 +72,74 @@ pub(super) struct Planner<'a> {
     pub cut: &'a Cut,
     pub sides: &'a [Side],
     pub context: &'a Context,
-    /// The states are taken to be this many times their forecast.
-    pub doubt: f64,
+    /// Each half's forecast, until a run has measured it.
+    pub sizes: Vec<Sizes>,
+    /// The bytes of memory and of disk to plan for.
+    budget: f64,
+    disk: f64,
+    numbers: OnceCell<Vec<u64>>,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    pub fn new(cut: &'a Cut, sides: &'a [Side], context: &'a Context) -> Self {
+        let sizes = sides.iter().map(|side| side.sizes.clone()).collect();
+        let disk = DISK_SHARE * context.spill.as_deref().and_then(free_space).unwrap_or(0) as f64;
+        let budget = context.memory_budget() as f64;
+        Self { cut, sides, context, sizes, budget, disk, numbers: OnceCell::new() }
+    }
+
+    /// Leaves a wider margin from now on, since this arrangement has run out of memory.
+    pub fn beware(&mut self, failed: &Arrangement) {
+        let now = self.with_slices(failed.slices.clone());
+        // What has been measured since may explain it.
+        let is_explained = !now.estimate.fits || now.legs != failed.legs;
+        let (caution, budget) = match is_explained {
+            true => (CAUTIONS[0], self.budget),
+            false => (CAUTIONS[1], now.estimate.memory_bytes as f64),
+        };
+        (self.budget, self.disk) = (caution * budget, caution * self.disk);
+    }
+
     /// The best way to count the patterns with these numbers; if none fits, the one that comes nearest.
     pub fn arrange(&self, wanted: &[Range<u64>]) -> Arrangement {
-        let whole = self.with_slices(wanted.to_vec());
+        let best = self.quickest(wanted);
+        if self.context.checkpoint.is_none() || !best.estimate.fits {
+            return best;
+        }
         let interval = self.context.checkpoint_every.unwrap_or(USUAL_INTERVAL).as_secs_f64();
-        let saves = if self.context.checkpoint.is_some() {
-            (whole.estimate.seconds / interval).min(8.0).ceil() as usize
-        } else {
-            1
+        let saves = (best.estimate.seconds / interval).min(MOST_SAVES).ceil() as usize;
+        let most_seconds = SAVING_COST * best.estimate.seconds + 60.0;
+        (best.slices.len() + 1..=saves)
+            .rev()
+            .map(|parts| self.in_parts(wanted, parts))
+            .find(|more| more.estimate.fits && more.estimate.seconds <= most_seconds)
+            .unwrap_or(best)
+    }
+
+    /// About so many slices of about equal size.
+    fn in_parts(&self, wanted: &[Range<u64>], parts: usize) -> Arrangement {
+        let numbers = self.numbers.get_or_init(|| middle_numbers(self.cut));
+        let within = |range: &Range<u64>| {
+            let place = |end: u64| numbers.partition_point(|&number| number < end);
+            &numbers[place(range.start)..place(range.end)]
         };
-        let least = saves.max(self.sides[0].setup.tuning.least_slices);
+        let all: usize = wanted.iter().map(|range| within(range).len()).sum();
+        let slices = wanted.iter().flat_map(|range| {
+            let parts = (parts * within(range).len()).div_ceil(all.max(1)).max(1);
+            divide(range, &round_quantiles(within(range), parts))
+        });
+        self.with_slices(slices.collect())
+    }
+
+    fn quickest(&self, wanted: &[Range<u64>]) -> Arrangement {
+        let (whole, least) =
+            (self.with_slices(wanted.to_vec()), self.sides[0].setup.tuning.least_slices);
         let in_memory = |each: &Arrangement| each.estimate.fits && each.estimate.disk_bytes == 0;
-        if least == 1 && in_memory(&whole)
-            || whole.overhead_bytes > self.context.memory_budget() as f64
-        {
+        if least == 1 && in_memory(&whole) || whole.overhead_bytes > self.budget {
             return whole;
         }
-        let (mut numbers, mut best) = (middle_numbers(self.cut), (least == 1).then_some(whole));
-        numbers.retain(|number| wanted.iter().any(|range| range.contains(number)));
-        let in_parts = |parts: usize| {
-            let slices = wanted.iter().flat_map(|range| {
-                let [start, end] = [range.start, range.end]
-                    .map(|end| numbers.partition_point(|&number| number < end));
-                let parts = (parts * (end - start)).div_ceil(numbers.len().max(1)).max(1);
-                divide(range, &round_quantiles(&numbers[start..end], parts))
-            });
-            self.with_slices(slices.collect())
-        };
+        let in_parts = |parts: usize| self.in_parts(wanted, parts);
+        let mut best = (least == 1).then_some(whole);
         if best.as_ref().is_some_and(|whole| !whole.estimate.fits) {
             let finest = in_parts(MOST_SLICES);
             if !finest.estimate.fits {
@@ -196,27 +164,19 @@ impl Planner<'_> {
     }
 
     fn with_slices(&self, slices: Vec<Range<u64>>) -> Arrangement {
-        let (budget, threads) =
-            (self.context.memory_budget() as f64, self.context.thread_count() as f64);
-        let largest = self.sides.iter().map(|side| side.largest_bytes).fold(0.0, f64::max);
-        let usual = SCRATCH_SHARE * budget / threads;
-        // Either each thread can take the largest job, or there is one more scratch that can.
-        let (scratch, oversize) = match threads * largest <= threads * usual + largest {
-            true => (largest.max(1e6), 0.0),
-            false => (usual, largest),
-        };
+        let (budget, disk, threads) = (self.budget, self.disk, self.context.thread_count() as f64);
+        let largest = most(self.sizes.iter().flat_map(|sizes| &sizes.scratch).copied());
+        // All jobs but the giants fit in each thread's scratch, or else in one more.
+        let giant_bytes = (LEAN * largest).max(1e6);
+        let scratch = giant_bytes.min(SCRATCH_SHARE * budget / threads);
+        let oversize = if scratch < giant_bytes { giant_bytes } else { 0.0 };
+        let giant = |bytes: f64| if bytes > giant_bytes { bytes - oversize } else { 0.0 };
         let tables: f64 = self.sides.iter().map(|side| side.setup.table_bytes()).sum();
         let overhead_bytes = BASE_BYTES + tables + 1.05 * (threads * scratch + oversize);
-        let disk = self
-            .context
-            .spill
-            .as_deref()
-            .and_then(free_space)
-            .map_or(0.0, |free| DISK_SHARE * free as f64);
 
         let ample = self.sides[0].setup.tuning.group_bytes * slices.len() as f64;
         let ways = self.sides.iter().enumerate().map(|(half, side)| {
-            Sliced::new(self.cut, half, side, &slices, self.doubt)
+            Sliced::new(self.cut, half, side, &self.sizes[half], &slices, giant)
                 .ways(ample.min(GROUP_SHARE * budget))
         });
         let ways: Vec<Vec<Needs>> = ways.collect();
@@ -237,10 +197,11 @@ impl Planner<'_> {
         let (audited, guarded) =
             (always || seconds >= AUDITED_SECONDS, always || seconds >= GUARDED_SECONDS);
         // Each stream has a page open.
+        let groups: usize = legs.iter().flat_map(|legs| legs.groups).sum();
         let open_bytes =
-            |pairs: usize| threads * (BUCKETS * MOST_GROUPS * size(pairs) * WORD_BYTES) as f64;
+            |pairs: usize| threads * (BUCKETS * (groups + 2) * size(pairs) * WORD_BYTES) as f64;
         let page_pairs =
-            (2..=7).rev().find(|&pairs| open_bytes(pairs) <= memory / 10.0).unwrap_or(2);
+            (2..=7).rev().find(|&pairs| open_bytes(pairs) <= memory / 12.0).unwrap_or(2);
         let memory = memory + overhead_bytes;
         let estimate = Estimate {
             method: Method::Halves,
@@ -263,13 +224,13 @@ impl Planner<'_> {
             fits: memory <= budget,
             ..Estimate::default()
         };
-        let scratch_bytes = scratch as usize;
         Arrangement {
             slices,
             legs,
             allowances,
             page_pairs,
-            scratch_bytes,
+            scratch_bytes: scratch as usize,
+            giant_bytes: giant_bytes as usize,
             overhead_bytes,
             audited,
             guarded,

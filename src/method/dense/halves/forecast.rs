@@ -6,7 +6,6 @@ use super::slices::{Filter, Numbering, views};
 use crate::Result;
 use crate::base::Context;
 use crate::method::Wish;
-use crate::method::dense::cost::SCRATCH_PER_JOB;
 use crate::method::dense::kernel::pairing;
 use crate::method::dense::schedule::listing::{InnerEdge, Listing};
 use crate::method::dense::schedule::order::Search;
@@ -38,13 +37,27 @@ const SWELL: f64 = 0.15;
 const PASS_STEPS: f64 = 0.5;
 const EDGE_STEPS: f64 = 0.3;
 
+/// The scratch of the largest job, over its counts.
+const SCRATCH_PER_JOB: f64 = 1.2;
+/// That job needs words of 4 bytes and of 8 once the largest count of all has so many bits.
+const WIDER_WORDS: [f32; 2] = [16.0, 34.0];
+
+/// The bytes that a half takes.
+#[derive(Clone)]
+pub(super) struct Sizes {
+    /// The state at each boundary.
+    pub state: Vec<f64>,
+    /// The scratch of each stage's largest job, in one lane. The last allows for the pairing too.
+    pub scratch: Vec<f64>,
+}
+
 /// A half made ready to run.
 pub(super) struct Side {
     pub setup: Setup<'static>,
-    /// The counts and the bytes at each boundary.
+    /// The counts at each boundary.
     pub counts: Vec<f64>,
-    pub bytes: Vec<f64>,
-    /// The share of those bytes in which a given cell is an end.
+    pub sizes: Sizes,
+    /// The share of the bytes at each boundary in which a given cell is an end.
     pub end_shares: Vec<f64>,
     /// The bytes of a block of each size, in proportion.
     block_bytes: Vec<ByPairs>,
@@ -52,8 +65,6 @@ pub(super) struct Side {
     pub seconds: Vec<f64>,
     /// The seconds to pair every block of its last state.
     pub pairing_seconds: f64,
-    /// The scratch that the largest job, or the largest pairing, takes in one lane.
-    pub largest_bytes: f64,
     samples: Vec<OnceLock<Vec<Pattern>>>,
 }
 
@@ -64,8 +75,8 @@ impl Side {
         let setup = Setup::of(schedule, true, Wish::default(), tuning, context)?;
         let (mut all_counts, mut bytes, mut seconds) = (vec![1.0], vec![0.0], Vec::new());
         let (mut end_shares, mut block_bytes) = (vec![1.0], vec![ByPairs::default()]);
-        let (mut edge_bits, mut pairing_seconds, mut largest_bytes, mut blocks_before) =
-            (if half.adjacency.problem.apex { 0.0 } else { 1.5 }, 0.0, 0.0_f64, 1.0);
+        let (mut edge_bits, mut pairing_seconds, mut scratch, mut blocks_before) =
+            (if half.adjacency.problem.apex { 0.0 } else { 1.5 }, 0.0, Vec::new(), 1.0);
         for (index, stage) in setup.schedule.stages.iter().enumerate() {
             let halved = setup.schedule.mirrored && index + 1 == setup.stages();
             let expected =
@@ -98,8 +109,8 @@ impl Side {
                 + (blocks_before + blocks) * BLOCK_SECONDS;
             seconds.push(work / 2.0 + 1e-8 * setup.schedule.shape(index).plan_bytes());
             let job = setup.schedule.shape(index).largest_job(true).min(now.max(all_counts[index]));
-            largest_bytes =
-                largest_bytes.max(SCRATCH_PER_JOB * job * if bits < 10.0 { 2.0 } else { 4.0 });
+            let word_bytes = 2 << WIDER_WORDS.partition_point(|&bits| bits < setup.bits[index]);
+            scratch.push(SCRATCH_PER_JOB * job * f64::from(word_bytes));
             let additions = expected
                 .iter()
                 .enumerate()
@@ -116,17 +127,17 @@ impl Side {
             .iter()
             .rposition(|&blocks| blocks > 0.0)
             .unwrap_or(0);
-        largest_bytes = largest_bytes.max(4.0 * pairing::length(most_pairs) as f64);
+        let last = scratch.last_mut().expect("a half has a stage");
+        *last = last.max(4.0 * pairing::length(most_pairs) as f64);
         let samples = bytes.iter().map(|_| OnceLock::new()).collect();
         Ok(Self {
             setup,
             counts: all_counts,
-            bytes,
+            sizes: Sizes { state: bytes, scratch },
             end_shares,
             block_bytes,
             seconds,
             pairing_seconds,
-            largest_bytes,
             samples,
         })
     }

@@ -5,17 +5,19 @@
 //! at a time, so the states inside them are never whole.
 
 use super::cut::{Cut, MOST_DIGITS};
-use super::forecast::Side;
+use super::forecast::{Side, Sizes};
 use super::slices::Filter;
 use std::ops::Range;
 
-pub(super) const MOST_GROUPS: usize = 32;
+const MOST_GROUPS: usize = 32;
 /// The group in which every digit is an end is the largest. The next has this share of its size.
 const RUNNER_UP: f64 = 0.3;
 /// Groups that are meant to be equal differ by this much.
 const UNEVEN: f64 = 1.4;
 /// During a stage, a state takes this much more than before or after it.
 const SWELL: f64 = 1.15;
+/// A giant job ends when its stage has come so far.
+const EARLY: f64 = 0.3;
 /// Groups leave lanes empty, and so take this much longer.
 const GROUP_COST: f64 = 1.15;
 /// What it costs each slice to look through a byte of the base.
@@ -26,7 +28,7 @@ const TRIED: usize = 12;
 const MOST_STAGES: usize = 8;
 
 /// The boundaries of one half's base and of the state that it holds, and the groups in each leg.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Legs {
     pub base: usize,
     pub held: usize,
@@ -39,6 +41,9 @@ pub(super) struct Leg {
     groups: usize,
     pub largest: f64,
     pub others: f64,
+    /// What a giant job adds to the scratch, and the peak of the largest group with that.
+    pub giant: f64,
+    with_giant: f64,
     seconds: f64,
 }
 
@@ -46,8 +51,9 @@ pub(super) struct Leg {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Needs {
     pub legs: Legs,
-    /// The bytes at the peak before the base, in the base, and in the held state.
-    pub trunk: f64,
+    /// The way to the base, as a leg of one group.
+    pub trunk: Leg,
+    /// The bytes in the base and in the held state.
     pub base: f64,
     pub held: f64,
     pub inside: [Leg; 2],
@@ -87,19 +93,22 @@ pub(super) struct Sliced<'a> {
     slices: usize,
     /// At each boundary, the bytes of the whole state, the most that one slice keeps of it, and
     /// how many times over all the slices keep it.
-    bytes: Vec<f64>,
+    bytes: &'a [f64],
     most: Vec<f64>,
     times: Vec<f64>,
+    /// What each stage's giant job adds to the scratch, if it has one.
+    giants: Vec<f64>,
 }
 
 impl<'a> Sliced<'a> {
-    /// The states are taken to be `doubt` times their forecast.
+    /// `giant` tells what a job with so many bytes of scratch adds to the usual.
     pub fn new(
         cut: &'a Cut,
         half: usize,
         side: &'a Side,
+        sizes: &'a Sizes,
         slices: &[Range<u64>],
-        doubt: f64,
+        giant: impl Fn(f64) -> f64,
     ) -> Self {
         let first = side.setup.stages().saturating_sub(MOST_STAGES);
         let shares = |slice| -> Vec<f64> {
@@ -113,7 +122,7 @@ impl<'a> Sliced<'a> {
         let tried: Vec<_> = tried.map(shares).collect();
         // The slice in which every digit is an end is often the largest.
         let heavy = slices.iter().find(|slice| slice.contains(&(cut.end() / 2))).map(shares);
-        let bytes: Vec<f64> = side.bytes.iter().map(|bytes| doubt * bytes).collect();
+        let bytes = &sizes.state;
         let most = |at: usize| tried.iter().chain(&heavy).map(|it| it[at]).fold(0.0, f64::max);
         let each = slices.len() as f64 / tried.len().max(1) as f64;
         let times = |at: usize| each * tried.iter().map(|shares| shares[at]).sum::<f64>();
@@ -125,6 +134,7 @@ impl<'a> Sliced<'a> {
             most: (0..bytes.len()).map(|at| bytes[at] * most(at)).collect(),
             times: (0..bytes.len()).map(times).collect(),
             bytes,
+            giants: sizes.scratch.iter().copied().map(giant).collect(),
         }
     }
 
@@ -141,7 +151,7 @@ impl<'a> Sliced<'a> {
                 let inside = [self.leg(base..held, false, group_bytes), second];
                 ways.push(Needs {
                     legs: Legs { base, held, groups: inside.map(|leg| leg.groups) },
-                    trunk: SWELL * self.bytes[..=base].iter().copied().fold(0.0, f64::max),
+                    trunk: self.trunk(base),
                     base: self.bytes[base],
                     held: self.most[held],
                     inside,
@@ -154,6 +164,21 @@ impl<'a> Sliced<'a> {
             }
         }
         ways
+    }
+
+    fn trunk(&self, base: usize) -> Leg {
+        let largest = SWELL * self.bytes[..=base].iter().copied().fold(0.0, f64::max);
+        let [giant, with_giant] = self.giant(0..base, self.bytes, largest);
+        Leg { groups: 1, largest, giant, with_giant, ..Leg::default() }
+    }
+
+    /// The most that a giant job of some stages adds, and the peak with it of a state that has so
+    /// many `bytes` at each boundary and is never above the `largest`.
+    fn giant(&self, stages: Range<usize>, bytes: &[f64], largest: f64) -> [f64; 2] {
+        stages.fold([0.0, largest], |[giant, peak], stage| {
+            let state = (bytes[stage] + EARLY * bytes[stage + 1]).min(largest);
+            [self.giants[stage].max(giant), peak.max(state + self.giants[stage])]
+        })
     }
 
     fn leg(&self, stages: Range<usize>, pairs: bool, group_bytes: f64) -> Leg {
@@ -169,12 +194,19 @@ impl<'a> Sliced<'a> {
         let groups = ((whole / each).ceil() as usize).clamp(1, MOST_GROUPS);
         let groups = if digits == 0 { 1 } else { groups };
         let others = (UNEVEN * whole / groups as f64).max(RUNNER_UP * heaviest).min(whole);
+        let largest = SWELL * heaviest.max(others);
+        // The last stage of the first leg writes to the held state, which is not in any group.
+        let bound =
+            if groups == 1 && !pairs { largest.max(self.most[stages.end]) } else { largest };
+        let [giant, with_giant] = self.giant(stages.clone(), &self.most, bound);
         let seconds = stages.map(|stage| {
             self.side.seconds[stage] * (self.times[stage] + self.times[stage + 1]) / 2.0
         });
         Leg {
             groups,
-            largest: SWELL * heaviest.max(others),
+            largest,
+            giant,
+            with_giant,
             others: if groups > 1 { SWELL * others } else { 0.0 },
             seconds: seconds.sum::<f64>() * if groups > 1 { GROUP_COST } else { 1.0 },
         }
@@ -182,21 +214,27 @@ impl<'a> Sliced<'a> {
 }
 
 impl Needs {
-    /// The bytes at the peak of the first leg, whose largest group goes first. A base that is not
-    /// `kept` is used up as the held state grows.
-    pub fn filling(&self, kept: bool) -> f64 {
+    /// The same, with the scratch of the giant jobs counted as a part of their groups.
+    pub fn with_giants(self) -> Self {
+        let with = |leg: Leg| Leg { largest: leg.with_giant, ..leg };
+        Self { trunk: with(self.trunk), inside: self.inside.map(with), ..self }
+    }
+
+    /// The peak bytes of the first leg, in its largest group, which goes first, and in the others.
+    /// A base that is not `kept` is used up as the held state grows.
+    pub fn filling(&self, kept: bool) -> [f64; 2] {
         let Leg { groups, largest, others, .. } = self.inside[0];
         let late = |bytes: f64| bytes + others.max((SWELL - 1.0) * bytes);
         match (kept, groups) {
-            (true, _) => self.base + largest.max(late(self.held)),
-            (false, 1) => largest.max(late(self.held.max(self.base))),
-            (false, _) => (self.base + largest).max(late(self.held.max(self.base))),
+            (true, _) => [self.base + largest, self.base + late(self.held)],
+            (false, 1) => [largest, late(self.held.max(self.base))],
+            (false, _) => [self.base + largest, late(self.held.max(self.base))],
         }
     }
 
     /// The same for the last leg, whose largest group goes last, if the right half holds so much.
-    pub fn emptying(&self, right: f64) -> f64 {
+    pub fn emptying(&self, right: f64) -> [f64; 2] {
         let Leg { groups, largest, others, .. } = self.inside[1];
-        (self.held + right + others).max(largest + right * if groups > 1 { 0.5 } else { 1.0 })
+        [largest + right * if groups > 1 { 0.5 } else { 1.0 }, self.held + right + others]
     }
 }

@@ -11,7 +11,7 @@
 //! be packed. The sum falls into slices, which need only a part of the state.
 //!
 //! - what is summed: [`cut`], [`slices`];
-//! - its price, and the way to fit it in memory: [`forecast`], [`legs`], [`arrangement`];
+//! - its price, and the way to fit it in memory: [`forecast`], [`legs`], [`placed`], [`arrangement`];
 //! - one stage, and the pairing: [`filing`], [`queue`], [`worker`], [`porter`], [`stage`], [`meeting`];
 //! - all the slices: [`run`], [`setup`];
 //! - the way back from the middle: [`back`].
@@ -23,6 +23,7 @@ mod filing;
 mod forecast;
 mod legs;
 mod meeting;
+mod placed;
 mod porter;
 mod queue;
 mod run;

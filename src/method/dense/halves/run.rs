@@ -1,27 +1,31 @@
 //! Running the slices of an [arrangement](super::arrangement).
 
-use super::arrangement::Arrangement;
+use super::arrangement::{Arrangement, Planner, divide};
 use super::cut::Cut;
 use super::filing::{BUCKETS, Filing, Groups, Together};
-use super::forecast::Side;
+use super::forecast::{Side, Sizes, middle_numbers};
 use super::legs::{Legs, group_digits};
 use super::meeting::Meeting;
-use super::slices::{Filter, Numbering, quantiles, views};
+use super::placed::Allowances;
+use super::slices::{Filter, Numbering, quantiles, round_quantiles, views};
 use super::stage::Stage;
 use super::worker::{Shared, Worker};
-use crate::base::{Budget, Context};
+use crate::base::Budget;
 use crate::method::dense::cost::BASE_BYTES;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::disk::check_space;
 use crate::method::dense::store::packed::{Bucket, Draft, Writer};
 use crate::method::dense::store::pages::Pages;
 use crate::method::{Method, Report};
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 use num_bigint::BigUint;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 const ADVICE: &str = "raise `memory`, or keep a part of the state on disk with `spill=DIR`";
+
+/// A slice that runs out of memory is halved, up to so many times, before a new base is tried.
+const MOST_HALVINGS: usize = 2;
 
 /// Takes each slice with its sum.
 pub(super) type EachSlice<'a> = &'a mut dyn FnMut(Range<u64>, BigUint) -> Result<()>;
@@ -39,7 +43,10 @@ struct Run<'a> {
     shared: &'a Shared<'a>,
     cut: &'a Cut,
     sides: &'a [Side],
+    sizes: &'a mut [Sizes],
     arrangement: &'a Arrangement,
+    /// Those that hold for the group under way.
+    allowances: Allowances,
     workers: Vec<Worker>,
     /// Each half's base, once it is made and until it is used up.
     bases: [Option<Vec<Bucket<'a>>>; 2],
@@ -51,15 +58,22 @@ struct Run<'a> {
     seconds: [f64; 2],
 }
 
-/// Counts the slices in order. `report` takes the cost, whether or not all goes well.
+pub(super) fn note_overrun(report: &mut Report) {
+    let note = "the state outgrew its forecast, so the count went on in less memory".into();
+    if !report.notes.contains(&note) {
+        report.notes.push(note);
+    }
+}
+
+/// Counts the slices in order. Whether or not all goes well, `report` takes the cost and `planner`
+/// the sizes that were measured.
 pub(super) fn run(
-    cut: &Cut,
-    sides: &[Side],
+    planner: &mut Planner,
     arrangement: &Arrangement,
-    context: &Context,
     report: &mut Report,
     each: EachSlice,
 ) -> Result<()> {
+    let Planner { cut, sides, context, ref mut sizes, .. } = *planner;
     let budget = Arc::new(Budget::new(context.memory_budget(), "counting by halves", ADVICE));
     budget.claim(
         BASE_BYTES as usize
@@ -73,8 +87,9 @@ pub(super) fn run(
     let most_bytes = (context.memory_budget() as f64 - arrangement.overhead_bytes / 2.0)
         .min(1e8 + 8.0 * arrangement.estimate.memory_bytes as f64);
     let pages = &Pages::new(arrangement.page_pairs, most_bytes as usize, spill, budget.clone())?;
-    let Arrangement { scratch_bytes, audited, ref slices, .. } = *arrangement;
-    let shared = &Shared { context, pages, scratch_bytes, oversize: Mutex::default(), audited };
+    let Arrangement { scratch_bytes, giant_bytes, audited, ref slices, .. } = *arrangement;
+    let oversize = Mutex::default();
+    let shared = &Shared { context, pages, scratch_bytes, oversize, giant_bytes, audited };
     let threads = if sides[0].counts.iter().any(|&counts| counts > sides[0].setup.tuning.worthwhile)
     {
         context.thread_count()
@@ -93,7 +108,9 @@ pub(super) fn run(
         shared,
         cut,
         sides,
+        sizes,
         arrangement,
+        allowances: arrangement.allowances[0],
         workers,
         bases: [None, None],
         plan_bytes: 0,
@@ -101,10 +118,7 @@ pub(super) fn run(
         progress,
         seconds,
     };
-    let outcome = slices.iter().try_for_each(|slice| {
-        run.progress.pass += 1;
-        each(slice.clone(), run.slice(slice)?).inspect(|()| report.slices += 1)
-    });
+    let outcome = slices.iter().try_for_each(|slice| run.count(slice.clone(), 0, report, each));
     (report.method, report.passes, report.states) =
         (Method::Halves, 1, report.states.max(run.most_counts));
     report.additions += run.workers.iter().map(|worker| worker.additions).sum::<u64>();
@@ -113,6 +127,40 @@ pub(super) fn run(
 }
 
 impl<'a> Run<'a> {
+    /// Counts a slice that comes of so many `halvings`: whole, or if memory runs out, in two parts.
+    fn count(
+        &mut self,
+        slice: Range<u64>,
+        halvings: usize,
+        report: &mut Report,
+        each: EachSlice,
+    ) -> Result<()> {
+        self.progress.pass += 1;
+        let (done, outcome) = (self.seconds[0], self.slice(&slice));
+        let has_bases = self.bases[..self.sides.len()].iter().all(Option::is_some);
+        if matches!(outcome, Err(Error::OutOfMemory { .. }))
+            && has_bases
+            && halvings < MOST_HALVINGS
+        {
+            let mut numbers = middle_numbers(self.cut);
+            numbers.retain(|number| slice.contains(number));
+            if let parts @ [_, _] = &divide(&slice, &round_quantiles(&numbers, 2))[..] {
+                note_overrun(report);
+                (self.progress.pass, self.progress.passes) =
+                    (self.progress.pass - 1, self.progress.passes + 1);
+                self.seconds[1] += self.seconds[0] - done;
+                let mut parts = parts.iter().cloned();
+                return parts.try_for_each(|part| self.count(part, halvings + 1, report, each));
+            }
+        }
+        each(slice, outcome?).inspect(|()| report.slices += 1)
+    }
+
+    /// Sets the allowances for a group that is the largest of its leg, or for another.
+    fn allow(&mut self, largest: bool) {
+        self.allowances = self.arrangement.allowances[usize::from(!largest)];
+    }
+
     fn slice(&mut self, slice: &Range<u64>) -> Result<BigUint> {
         let (cut, sides, legs) = (self.cut, self.sides, &self.arrangement.legs);
         let filters: Vec<_> = (0..sides.len())
@@ -121,8 +169,11 @@ impl<'a> Run<'a> {
         let last_leg = legs[0].held..sides[0].setup.stages();
         let grouping =
             self.grouping(0, last_leg.clone(), true, filters[0][last_leg.start].as_ref());
-        let right = filters.get(1).map(|filters| self.held(1, filters, &grouping)).transpose()?;
-        let left = self.held(0, &filters[0], &grouping)?;
+        // The giants of the last leg are the jobs in which every digit is an end.
+        let has_giant = slice.contains(&(cut.end() / 2));
+        let allowance = self.arrangement.allowances[usize::from(!has_giant)].held;
+        let right = filters.get(1).map(|filters| self.held(1, filters, &grouping, allowance));
+        let (right, left) = (right.transpose()?, self.held(0, &filters[0], &grouping, allowance)?);
 
         let meeting =
             Meeting::new(self.shared, cut, &Vec::from_iter(sides.iter().map(|side| &side.setup)));
@@ -131,13 +182,13 @@ impl<'a> Run<'a> {
         let mut groups: Vec<_> = in_groups(left).map(|left| (left, rights.next())).collect();
         // The largest group goes last, when the others have made room.
         groups.sort_by_key(|(left, _)| digits_in(left));
-        for (mut group, right) in groups {
+        for (later, (mut group, right)) in (0..groups.len()).rev().zip(groups) {
+            self.allow(later == 0 && has_giant);
             if !last_leg.is_empty() {
                 let filing = self.filing(0, last_leg.end, &Grouping::default());
-                group =
-                    self.collect(&filing, self.arrangement.allowances.passing, |run, writers| {
-                        run.leg(0, last_leg.clone(), group, &filters[0], share, &filing, writers)
-                    })?;
+                group = self.collect(&filing, self.allowances.passing, |run, writers| {
+                    run.leg(0, last_leg.clone(), group, &filters[0], share, &filing, writers)
+                })?;
             }
             let mut right = right.into_iter().flatten();
             let buckets =
@@ -158,6 +209,7 @@ impl<'a> Run<'a> {
         half: usize,
         filters: &[Option<Filter>],
         grouping: &Grouping,
+        allowance: f64,
     ) -> Result<Vec<Bucket<'a>>> {
         let Legs { base, held, .. } = self.arrangement.legs[half];
         let buckets = match self.bases[half].take() {
@@ -170,16 +222,19 @@ impl<'a> Run<'a> {
         // The largest group goes first, while little is held.
         let mut groups: Vec<_> = in_groups(buckets).collect();
         groups.sort_by_key(|group| std::cmp::Reverse(digits_in(group)));
-        self.collect(&filing, self.arrangement.allowances.held, |run, writers| {
-            groups.into_iter().try_for_each(|group| {
+        self.collect(&filing, allowance, |run, writers| {
+            groups.into_iter().enumerate().try_for_each(|(earlier, group)| {
+                run.allow(earlier == 0);
+                let allowance = allowance.min(run.allowances.held);
+                writers.iter_mut().for_each(|writer| writer.allow(allowance as usize));
                 run.leg(half, base..held, group, filters, share, &filing, writers)
             })
         })
     }
 
     fn base(&mut self, half: usize) -> Result<Vec<Bucket<'a>>> {
-        let (Legs { base, held, .. }, allowances) =
-            (self.arrangement.legs[half], self.arrangement.allowances);
+        self.allow(true);
+        let (Legs { base, held, .. }, allowances) = (self.arrangement.legs[half], self.allowances);
         // There is one way to do nothing.
         let start = self.collect(
             &self.filing(half, 0, &Grouping::default()),
@@ -243,18 +298,22 @@ impl<'a> Run<'a> {
         let (index, mut buckets) = (stages.end - 1, buckets);
         if stages.start < index {
             let earlier = self.filing(half, index, &Grouping::default());
-            buckets =
-                self.collect(&earlier, self.arrangement.allowances.passing, |run, writers| {
-                    run.leg(half, stages.start..index, buckets, filters, share, &earlier, writers)
-                })?;
+            buckets = self.collect(&earlier, self.allowances.passing, |run, writers| {
+                run.leg(half, stages.start..index, buckets, filters, share, &earlier, writers)
+            })?;
         }
         let (shared, side) = (self.shared, &self.sides[half]);
         let sides = [filters[index].as_ref(), filters[index + 1].as_ref()];
-        Stage { shared, setup: &side.setup, half, index, filters: sides, filing }.run(
-            buckets,
-            &mut self.workers,
-            writers,
-        )?;
+        let stage = Stage { shared, setup: &side.setup, half, index, filters: sides, filing };
+        let (outcome, sizes) =
+            (stage.run(buckets, &mut self.workers, writers), &mut self.sizes[half]);
+        let asked = self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.most_bytes));
+        let giant = asked.filter(|&bytes| bytes > shared.giant_bytes).max();
+        sizes.scratch[index] = sizes.scratch[index].max(giant.unwrap_or(0) as f64);
+        outcome?;
+        if index < self.arrangement.legs[half].base {
+            sizes.state[index + 1] = writers.iter().map(Writer::bytes).sum::<usize>() as f64;
+        }
         let counts = self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.counts)).sum();
         self.most_counts = self.most_counts.max(counts);
         shared

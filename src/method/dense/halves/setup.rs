@@ -3,7 +3,7 @@
 use super::arrangement::{Arrangement, Planner, SAMPLE, divide};
 use super::cut::{Cut, cuts};
 use super::forecast::{Side, middle_numbers};
-use super::run::run;
+use super::run::{note_overrun, run};
 use super::slices::round_quantiles;
 use super::stage::too_long;
 use crate::base::Context;
@@ -26,8 +26,6 @@ const MOST_BITS: f32 = 54.0;
 const OTHER_CUT_COST: f64 = 1.5;
 /// Beyond this much memory a second cut is worth arranging.
 const LARGE_BYTES: u64 = 3_000_000_000;
-/// When memory runs out, the states are taken to be this much larger than was thought.
-const DOUBT: f64 = 1.4;
 
 /// The sum over some of the patterns in the middle. Those of one `cut` whose `numbers` make up
 /// `0..end` add up to the count times 2^`shift`.
@@ -162,8 +160,8 @@ impl<'p> Halves<'p> {
                 &tuning,
             );
             let sides = sides(cut, search, tuning, context)?;
-            let arrangement = Planner { cut, sides: &sides, context, doubt: 1.0 }
-                .arrange(std::slice::from_ref(&numbers));
+            let arrangement =
+                Planner::new(cut, &sides, context).arrange(std::slice::from_ref(&numbers));
             Ok(Self {
                 problem,
                 wish: wish.clone(),
@@ -202,7 +200,9 @@ impl<'p> Halves<'p> {
         let mut arrangement = self.arrangement.clone();
         let guarded = arrangement.guarded && !self.wish.double_checked;
         let sample = guarded.then(|| self.sample());
-        if let Some(Range { start, end }) = sample {
+        // A thin slice costs half as much as a usual one, so where there are several one of them serves.
+        if let Some(Range { start, end }) = sample.clone().filter(|_| arrangement.slices.len() < 3)
+        {
             let parts = arrangement.slices.iter().flat_map(|slice| divide(slice, &[start, end]));
             arrangement.slices = parts.collect();
         }
@@ -255,7 +255,7 @@ impl<'p> Halves<'p> {
         ))
     }
 
-    /// The numbers to count twice: a few from the thick of them.
+    /// A few numbers from the thick of them. The slice that holds the first is counted twice.
     fn sample(&self) -> Range<u64> {
         let mut numbers = middle_numbers(&self.cut);
         numbers.retain(|number| self.numbers.contains(number));
@@ -289,7 +289,7 @@ impl<'p> Halves<'p> {
             report.notes.push(format!("the checkpoint held {} of the slices", done.len()));
             (report.slices, arranged) = (done.len(), None);
         }
-        let mut planner = Planner { cut: &self.cut, sides, context, doubt: 1.0 };
+        let mut planner = Planner::new(&self.cut, sides, context);
         while let wanted @ [_, ..] = &missing(&numbers, &done)[..] {
             let arrangement = arranged.take().unwrap_or_else(|| planner.arrange(wanted));
             let mut keep = |numbers, sum| {
@@ -298,15 +298,10 @@ impl<'p> Halves<'p> {
                     .iter_mut()
                     .try_for_each(|folder| folder.save_slice(done[done.len() - 1].clone()))
             };
-            match run(&self.cut, sides, &arrangement, context, report, &mut keep) {
+            match run(&mut planner, &arrangement, report, &mut keep) {
                 Err(Error::OutOfMemory { .. }) if arrangement.estimate.fits => {
-                    let note =
-                        "the state outgrew its forecast, so the count went on in less memory"
-                            .into();
-                    report.notes.extend((planner.doubt == 1.0).then_some(note));
-                    planner.doubt *= DOUBT.max(
-                        context.memory_budget() as f64 / arrangement.estimate.memory_bytes as f64,
-                    );
+                    note_overrun(report);
+                    planner.beware(&arrangement);
                 }
                 outcome => outcome?,
             }

@@ -191,6 +191,7 @@ impl<'p> Stage<'_, 'p> {
                     counts,
                 };
                 let bytes = length.saturating_mul(lanes * word_bytes);
+                worker.most_bytes = worker.most_bytes.max(bytes);
                 *additions += shared.with_scratch(&mut worker.scratch, bytes, |scratch| {
                     tiler.zeros.track(if setup.tuning.skip_zeros { length } else { 0 });
                     round(word_bytes, lanes)(porter, tiler, scratch)

@@ -1,5 +1,6 @@
 //! The halves against the whole sweep, on every cut and with every fast path switched on and off.
 
+use super::placed::Allowances;
 use super::setup::{Halves, Portion, candidates};
 use crate::base::Context;
 use crate::method::dense::tests::long_runs::saving;
@@ -132,8 +133,8 @@ fn pages_on_disk_give_the_same_count() {
     let mut halves = Halves::new(&problem, Wish::default(), tuning, &context).unwrap();
     let (_, in_memory) = count(&halves, &context).unwrap();
     let arrangement = &mut halves.arrangement;
-    let allowances = &mut arrangement.allowances;
-    (allowances.passing, allowances.held, allowances.base) = (3e4, 1e4, 0.0);
+    arrangement.allowances =
+        [1e4, 3e4].map(|passing| Allowances { passing, held: passing - 1e4, base: 0.0 });
     (arrangement.estimate.disk_bytes, arrangement.page_pairs) = (1, 4);
     let (found, on_disk) = count(&halves, &context).unwrap();
     assert_eq!((found, on_disk.slices), (whole(&problem), in_memory.slices));
@@ -153,6 +154,26 @@ fn a_smaller_budget_takes_more_slices() {
         roomy.fits && tight.fits && roomy.slices == 1 && tight.slices > 4,
         "{roomy:?} {tight:?}"
     );
+}
+
+#[test]
+fn a_state_that_outgrows_its_forecast_costs_only_time() {
+    let (problem, mut context) = (board(6, 7, true), Context::default().with_threads(1));
+    let tuning = Tuning { least_slices: 2, group_bytes: 0.0, ..eager() };
+    let halves = Halves::new(&problem, Wish::default(), tuning, &context).unwrap();
+    let ((tours, ample), mut recovered) = (count(&halves, &context).unwrap(), 0);
+    assert_eq!(tours, whole(&problem));
+    for lack in [1, 30_000, 300_000] {
+        context.memory = Some(ample.memory_bytes - lack);
+        match count(&halves, &context) {
+            Ok((found, report)) => {
+                assert_eq!(found, tours);
+                recovered += report.notes.iter().filter(|note| note.contains("outgrew")).count();
+            }
+            Err(error) => assert!(matches!(error, Error::OutOfMemory { .. }), "{error}"),
+        }
+    }
+    assert!(recovered >= 2, "{recovered}");
 }
 
 #[test]

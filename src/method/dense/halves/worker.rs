@@ -24,6 +24,8 @@ pub(super) struct Shared<'a> {
     pub scratch_bytes: usize,
     /// The scratch of the few jobs that need more, which take turns.
     pub oversize: Mutex<Scratch>,
+    /// A job that needs more bytes than these is a *giant*, and gives them back at once.
+    pub giant_bytes: usize,
     /// Whether each job checks its sums.
     pub audited: bool,
 }
@@ -41,6 +43,8 @@ pub(super) struct Worker {
     /// For each half, since each has tables of its own.
     pub reversals: [Reversals; 2],
     pub additions: u64,
+    /// The most bytes of scratch that it has asked for.
+    pub most_bytes: usize,
     /// The counts in the blocks that it has stored.
     pub counts: u64,
 }
@@ -53,10 +57,18 @@ impl Shared<'_> {
         bytes: usize,
         work: impl FnOnce(&mut [u8]) -> Result<T>,
     ) -> Result<T> {
+        let budget = &self.pages.pool.budget;
         let mut oversize =
             (bytes > self.scratch_bytes).then(|| self.oversize.lock().expect("no thread panicked"));
         let scratch = oversize.as_deref_mut().unwrap_or(own);
-        work(scratch.get(bytes, self.scratch_bytes, &self.pages.pool.budget)?)
+        if bytes > scratch.claimed() {
+            self.pages.shed(bytes - scratch.claimed());
+        }
+        let outcome = scratch.get(bytes, self.scratch_bytes, budget).and_then(work);
+        if bytes > self.giant_bytes {
+            scratch.free(budget);
+        }
+        outcome
     }
 }
 

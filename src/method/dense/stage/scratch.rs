@@ -22,4 +22,12 @@ impl Scratch {
         };
         Ok(self.map.insert(map))
     }
+
+    pub fn claimed(&self) -> usize {
+        self.claimed
+    }
+
+    pub fn free(&mut self, budget: &Budget) {
+        budget.release(std::mem::take(self).claimed);
+    }
 }

@@ -73,12 +73,16 @@ struct Stock {
     /// The words of a plane that the budget knows of: the highest that `top` has been.
     claimed: usize,
     spares: Spares,
+    /// Spares whose memory the system has back, and their bytes.
+    shed: Spares,
+    shed_bytes: usize,
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        let claimed = self.shared.get_mut().map_or(0, |stock| stock.claimed);
-        self.budget.release(claimed * self.word_bytes * self.planes.len());
+        if let Ok(Stock { claimed, shed_bytes, .. }) = self.shared.get_mut() {
+            self.budget.release(*claimed * self.word_bytes * self.planes.len() - *shed_bytes);
+        }
     }
 }
 
@@ -116,11 +120,17 @@ impl Pool {
     }
 
     fn restock(&self, pairs: usize, own: &mut Vec<Block>) -> Result<()> {
-        let Stock { top, claimed, spares } = &mut *self.shared.lock().expect("no thread panicked");
+        let Stock { top, claimed, spares, shed, shed_bytes } =
+            &mut *self.shared.lock().expect("no thread panicked");
         let lot = (LOT / size(pairs)).clamp(1, 64);
         let spares = &mut spares.0[pairs];
         own.extend(spares.drain(spares.len().saturating_sub(lot)..));
-        if own.is_empty() {
+        if let ([], Some(block)) = (&own[..], shed.0[pairs].last()) {
+            let bytes = self.whole_pages(block).len();
+            self.budget.claim(bytes)?;
+            *shed_bytes -= bytes;
+            own.extend(shed.0[pairs].pop());
+        } else if own.is_empty() {
             let words = lot * size(pairs);
             let bytes = (*top + words)
                 .saturating_sub(*claimed)
@@ -140,6 +150,39 @@ impl Pool {
     pub fn give_back(&self, own: &mut Spares) {
         let spares = &mut self.shared.lock().expect("no thread panicked").spares;
         spares.0.iter_mut().zip(&mut own.0).for_each(|(shared, own)| shared.append(own));
+    }
+
+    /// Returns about so many bytes of spares to the system, if there are any. It needs a pool that
+    /// keeps to one plane and is never rewound.
+    pub fn shed(&self, pairs: usize, bytes: usize) {
+        let Stock { spares, shed, shed_bytes, .. } =
+            &mut *self.shared.lock().expect("no thread panicked");
+        let before = *shed_bytes;
+        while *shed_bytes - before < bytes
+            && let Some(block) = spares.0[pairs].pop()
+        {
+            let pages = self.whole_pages(&block);
+            #[cfg(target_os = "linux")]
+            if !pages.is_empty() {
+                let (advice, plane) = (memmap2::UncheckedAdvice::DontNeed, &self.planes[0]);
+                // SAFETY: the pages lie within a block that nobody holds, so nobody sees them cleared.
+                let _ = unsafe { plane.unchecked_advise_range(advice, pages.start, pages.len()) };
+            }
+            *shed_bytes += pages.len();
+            shed.push(block);
+        }
+        self.budget.release(*shed_bytes - before);
+    }
+
+    /// The bytes of a block that the system can take back.
+    fn whole_pages(&self, block: &Block) -> Range<usize> {
+        #[cfg(target_os = "linux")]
+        let page = rustix::param::page_size();
+        #[cfg(not(target_os = "linux"))]
+        let page = 1 << (usize::BITS - 1);
+        let [start, end] =
+            [0, size(block.pairs())].map(|at| (block.start() + at) * self.word_bytes);
+        start.next_multiple_of(page)..end / page * page
     }
 
     /// If every block has come back, forgets how the planes were cut.
@@ -237,5 +280,30 @@ impl Pool {
             _ => sum::<u64>(self.read(block, plane)),
         };
         (0..self.planes()).map(plane).fold(0, u64::wrapping_add)
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shedding_spares_frees_their_memory_and_spares_their_neighbours() {
+        let (budget, mut spares) = (Arc::new(Budget::new(1 << 30, "", "")), Spares::default());
+        let pool = Pool::new(4, 8 * size(7), budget.clone()).unwrap();
+        let mut blocks = Vec::from_iter((0..8).map(|_| pool.take(7, &mut spares).unwrap()));
+        blocks.iter_mut().for_each(|block| pool.write::<u32>(block, 0).fill(1));
+        let full = budget.held();
+        blocks
+            .extract_if(.., |block| block.start() / size(7) % 2 == 1)
+            .for_each(|it| spares.push(it));
+        pool.give_back(&mut spares);
+        pool.shed(7, usize::MAX);
+        assert!((full / 2..full * 2 / 3).contains(&budget.held()));
+        assert!(blocks.iter().all(|block| pool.sum(block) == size(7) as u64));
+        (0..4).for_each(|_| blocks.push(pool.take(7, &mut spares).unwrap()));
+        assert_eq!(budget.held(), full);
+        drop(pool);
+        assert_eq!(budget.held(), 0);
     }
 }

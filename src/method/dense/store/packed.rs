@@ -75,6 +75,15 @@ impl<'a> Writer<'a> {
         Self { streams: (0..buckets).map(|_| (Stream::new(pages, allowance), 0)).collect() }
     }
 
+    /// Changes the allowance of its streams.
+    pub fn allow(&mut self, allowance: usize) {
+        self.streams.iter_mut().for_each(|(stream, _)| stream.allowance = allowance);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.streams.iter().map(|(stream, _)| 2 * stream.length).sum()
+    }
+
     #[inline]
     pub fn put(&mut self, bucket: usize, key: Pattern, draft: &mut Draft) -> Result<()> {
         let length = u32::try_from(draft.length).map_err(|_| {

@@ -4,7 +4,7 @@
 //! reading. A stream gives its pages back when it is dropped.
 
 use super::blocks::{Block, Pool, Spares};
-use super::disk::failed;
+use super::disk::{failed, free_space};
 use crate::arith::weight::sum;
 use crate::base::Budget;
 use crate::method::dense::state::matching::size;
@@ -33,6 +33,8 @@ struct Spill {
     file: File,
     vacant: Vec<u64>,
     end: u64,
+    /// It stops short of filling the disk.
+    limit: u64,
 }
 
 enum Place {
@@ -60,10 +62,16 @@ impl<'a> Pages<'a> {
     ) -> Result<Self> {
         let open = |folder| -> Result<_> {
             let file = tempfile::tempfile_in(folder).map_err(failed(folder))?;
-            Ok((folder, Mutex::new(Spill { file, vacant: Vec::new(), end: 0 })))
+            let limit = free_space(folder).map_or(u64::MAX, |free| free - free / 50);
+            Ok((folder, Mutex::new(Spill { file, vacant: Vec::new(), end: 0, limit })))
         };
         let pool = Pool::new(WORD_BYTES, most_bytes / WORD_BYTES, budget)?;
         Ok(Self { pool, pairs, resident: 0.into(), spill: spill.map(open).transpose()? })
+    }
+
+    /// Makes room in the budget for about so many bytes, as far as pages are spare.
+    pub fn shed(&self, bytes: usize) {
+        self.pool.shed(self.pairs, bytes);
     }
 
     fn digits(&self) -> usize {
@@ -99,24 +107,30 @@ impl<'a> Pages<'a> {
         act(&mut spill.lock().expect("no thread panicked")).map_err(failed(folder))
     }
 
-    /// Moves a page to disk.
+    /// Moves a page to disk, unless that is full.
     fn evict(&self, block: Block) -> Result<Place> {
         let bytes: &[u8] = self.pool.read(&block, 0);
         let at = self.on_disk(|spill| {
-            let at = spill.vacant.pop().unwrap_or(spill.end);
+            let Some(at) = spill.vacant.pop().or((spill.end < spill.limit).then_some(spill.end))
+            else {
+                return Ok(None);
+            };
             spill.end = spill.end.max(at + bytes.len() as u64);
             spill.file.seek(SeekFrom::Start(at))?;
-            spill.file.write_all(bytes).map(|()| at)
+            spill.file.write_all(bytes).map(|()| Some(at))
         });
+        if let Ok(None) = at {
+            return Ok(Place::Memory(block));
+        }
         self.give_back([Place::Memory(block)]);
-        at.map(Place::Disk)
+        at.map(|at| Place::Disk(at.expect("the disk had room")))
     }
 }
 
 pub(crate) struct Stream<'a> {
     store: &'a Pages<'a>,
     /// A full page goes to disk if all the pages in memory have more bytes than this.
-    allowance: usize,
+    pub allowance: usize,
     pages: Vec<Page>,
     /// The page that is being written, and the digits in it.
     open: Option<(Block, usize)>,
