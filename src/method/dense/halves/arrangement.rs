@@ -51,8 +51,9 @@ pub(super) struct Arrangement {
     /// The bytes that are neither pages nor a giant's.
     pub overhead_bytes: f64,
     pub audited: bool,
-    /// Whether it is long enough to count a sample twice.
+    /// Whether it is long enough to count a slice twice, and what that would add to the estimate.
     pub guarded: bool,
+    pub guard_seconds: f64,
     pub estimate: Estimate,
 }
 
@@ -224,7 +225,10 @@ impl<'a> Planner<'a> {
             fits: memory <= budget,
             ..Estimate::default()
         };
+        let trunk = |(side, legs): (&Side, &Legs)| side.seconds[..legs.base].iter().sum::<f64>();
+        let trunks = AUDIT_COST * self.sides.iter().zip(&legs).map(trunk).sum::<f64>() / threads;
         Arrangement {
+            guard_seconds: trunks + (estimate.seconds - trunks) / slices.len().max(3) as f64,
             slices,
             legs,
             allowances,

@@ -186,6 +186,11 @@ impl<'p> Halves<'p> {
         fits && slices == 1 && disk_bytes == 0 && memory_bytes <= LARGE_BYTES
     }
 
+    /// Whether it counts a slice twice.
+    fn is_guarded(&self) -> bool {
+        self.arrangement.guarded && !self.wish.double_checked
+    }
+
     fn or(self, other: Self) -> Self {
         if other.arrangement.rank() < self.arrangement.rank() { other } else { self }
     }
@@ -198,8 +203,7 @@ impl<'p> Halves<'p> {
         let (mut report, tuning) = (Report::default(), self.sides[0].setup.tuning);
         report.notes.extend(folder.as_mut().and_then(|folder| folder.note.take()));
         let mut arrangement = self.arrangement.clone();
-        let guarded = arrangement.guarded && !self.wish.double_checked;
-        let sample = guarded.then(|| self.sample());
+        let sample = self.is_guarded().then(|| self.sample());
         // A thin slice costs half as much as a usual one, so where there are several one of them serves.
         if let Some(Range { start, end }) = sample.clone().filter(|_| arrangement.slices.len() < 3)
         {
@@ -313,7 +317,11 @@ impl<'p> Halves<'p> {
 
 impl Setup for Halves<'_> {
     fn estimate(&self) -> Estimate {
-        self.arrangement.estimate.clone()
+        let mut estimate = self.arrangement.estimate.clone();
+        if self.is_guarded() {
+            estimate.seconds += self.arrangement.guard_seconds;
+        }
+        estimate
     }
 
     fn run(&self, context: &Context, each: Emit) -> Result<Report> {
