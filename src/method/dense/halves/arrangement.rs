@@ -34,7 +34,9 @@ const CAUTIONS: [f64; 2] = [0.98, 0.93];
 /// A run this long audits its jobs, and takes this much longer for it.
 const AUDITED_SECONDS: f64 = 120.0;
 const AUDIT_COST: f64 = 1.2;
-/// A guarded run of one or two slices counts this share of its patterns twice.
+/// A guarded run of at least so many slices counts one of them twice.
+pub(super) const SEVERAL_SLICES: usize = 3;
+/// One of fewer counts this share of its patterns twice.
 pub(super) const SAMPLE: usize = 32;
 
 #[derive(Clone, Debug)]
@@ -228,7 +230,8 @@ impl<'a> Planner<'a> {
         let trunk = |(side, legs): (&Side, &Legs)| side.seconds[..legs.base].iter().sum::<f64>();
         let trunks = AUDIT_COST * self.sides.iter().zip(&legs).map(trunk).sum::<f64>() / threads;
         Arrangement {
-            guard_seconds: trunks + (estimate.seconds - trunks) / slices.len().max(3) as f64,
+            guard_seconds: trunks
+                + (estimate.seconds - trunks) / slices.len().max(SEVERAL_SLICES) as f64,
             slices,
             legs,
             allowances,

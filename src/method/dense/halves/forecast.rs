@@ -18,6 +18,7 @@ use crate::method::dense::tuning::Tuning;
 use crate::problem::Problem;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 /// What a record takes beyond its packed counts.
@@ -204,4 +205,9 @@ pub(super) fn middle_numbers(cut: &Cut) -> Vec<u64> {
     let mut numbers: Vec<u64> = drawn.into_iter().map(|pattern| numbering.least(pattern)).collect();
     numbers.sort_unstable();
     numbers
+}
+
+/// Those of them that lie in a range.
+pub(super) fn middle_numbers_in(cut: &Cut, range: &Range<u64>) -> Vec<u64> {
+    middle_numbers(cut).into_iter().filter(|number| range.contains(number)).collect()
 }

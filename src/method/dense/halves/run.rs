@@ -3,7 +3,7 @@
 use super::arrangement::{Arrangement, Planner, divide};
 use super::cut::Cut;
 use super::filing::{BUCKETS, Filing, Groups, Together};
-use super::forecast::{Side, Sizes, middle_numbers};
+use super::forecast::{Side, Sizes, middle_numbers_in};
 use super::legs::{Legs, group_digits};
 use super::meeting::Meeting;
 use super::placed::Allowances;
@@ -142,8 +142,7 @@ impl<'a> Run<'a> {
             && has_bases
             && halvings < MOST_HALVINGS
         {
-            let mut numbers = middle_numbers(self.cut);
-            numbers.retain(|number| slice.contains(number));
+            let numbers = middle_numbers_in(self.cut, &slice);
             if let parts @ [_, _] = &divide(&slice, &round_quantiles(&numbers, 2))[..] {
                 note_overrun(report);
                 (self.progress.pass, self.progress.passes) =

@@ -1,8 +1,8 @@
 //! The halves under the contract of a method: the choice of cut, checkpoints, shares and guards.
 
-use super::arrangement::{Arrangement, Planner, SAMPLE, divide};
+use super::arrangement::{Arrangement, Planner, SAMPLE, SEVERAL_SLICES, divide};
 use super::cut::{Cut, cuts};
-use super::forecast::{Side, middle_numbers};
+use super::forecast::{Side, middle_numbers, middle_numbers_in};
 use super::run::{note_overrun, run};
 use super::slices::round_quantiles;
 use super::stage::too_long;
@@ -205,7 +205,8 @@ impl<'p> Halves<'p> {
         let mut arrangement = self.arrangement.clone();
         let sample = self.is_guarded().then(|| self.sample());
         // A thin slice costs half as much as a usual one, so where there are several one of them serves.
-        if let Some(Range { start, end }) = sample.clone().filter(|_| arrangement.slices.len() < 3)
+        if let Some(Range { start, end }) =
+            sample.clone().filter(|_| arrangement.slices.len() < SEVERAL_SLICES)
         {
             let parts = arrangement.slices.iter().flat_map(|slice| divide(slice, &[start, end]));
             arrangement.slices = parts.collect();
@@ -261,8 +262,7 @@ impl<'p> Halves<'p> {
 
     /// A few numbers from the thick of them. The slice that holds the first is counted twice.
     fn sample(&self) -> Range<u64> {
-        let mut numbers = middle_numbers(&self.cut);
-        numbers.retain(|number| self.numbers.contains(number));
+        let numbers = middle_numbers_in(&self.cut, &self.numbers);
         let at = |place: usize| numbers.get(place).copied().unwrap_or(self.numbers.start);
         at(numbers.len() / 2)..at(numbers.len() / 2 + numbers.len() / SAMPLE) + 1
     }

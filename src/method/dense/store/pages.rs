@@ -119,11 +119,9 @@ impl<'a> Pages<'a> {
             spill.file.seek(SeekFrom::Start(at))?;
             spill.file.write_all(bytes).map(|()| Some(at))
         });
-        if let Ok(None) = at {
-            return Ok(Place::Memory(block));
-        }
+        let Some(at) = at.transpose() else { return Ok(Place::Memory(block)) };
         self.give_back([Place::Memory(block)]);
-        at.map(|at| Place::Disk(at.expect("the disk had room")))
+        at.map(Place::Disk)
     }
 }
 
