@@ -16,6 +16,7 @@ mod method {
         pub mod state {
             pub mod matching;
             pub mod operation;
+            pub mod pattern;
         }
         pub mod kernel {
             pub mod loops;

@@ -51,7 +51,13 @@ impl WeightKind {
 
 /// A machine word that holds a limb or a residue, or a byte of one.
 pub(crate) trait Word:
-    Pod + Into<u64> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    Pod
+    + Send
+    + Sync
+    + Into<u64>
+    + BitOr<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
 {
     /// The low bits of `value`.
     fn truncate(value: u64) -> Self;
@@ -65,6 +71,24 @@ pub(crate) fn sum<W: Word>(words: &[W]) -> u64 {
         sum = sum.wrapping_add(word.into());
     }
     sum
+}
+
+/// The sum of the products of fewer than 2^32 pairs of words.
+#[inline(always)]
+pub(crate) fn dot<W: Word>(a: &[W], b: &[W]) -> BigUint {
+    // The two halves of the products are added apart, so that nothing carries.
+    let (mut narrow, mut wide) = ([0u64; 2], [0u128; 2]);
+    for (&a, &b) in a.iter().zip(b) {
+        let (a, b): (u64, u64) = (a.into(), b.into());
+        if size_of::<W>() <= 4 {
+            narrow[0] = narrow[0].wrapping_add(a.wrapping_mul(b) & 0xffff_ffff);
+            narrow[1] = narrow[1].wrapping_add(a.wrapping_mul(b) >> 32);
+        } else {
+            let product = u128::from(a) * u128::from(b);
+            wide = [wide[0] + u128::from(product as u64), wide[1] + (product >> 64)];
+        }
+    }
+    (BigUint::from(wide[1]) << 64) + wide[0] + (u128::from(narrow[1]) << 32) + narrow[0]
 }
 
 impl Word for u8 {
@@ -92,7 +116,7 @@ impl Word for u64 {
 }
 
 /// Addition in a ring, in a form that compiles to a few vector instructions.
-pub(crate) trait Weight: Copy {
+pub(crate) trait Weight: Copy + Send + Sync {
     type Word: Word;
     fn add(self, a: Self::Word, b: Self::Word) -> Self::Word;
 
@@ -209,6 +233,12 @@ mod tests {
         for m in [(1 << 63) + 1, u64::MAX] {
             check(Modulo64(m), m);
         }
+    }
+
+    #[test]
+    fn products_of_the_largest_words_lose_no_carry() {
+        assert_eq!(dot(&[u32::MAX; 9], &[u32::MAX; 9]), BigUint::from(u32::MAX).pow(2) * 9u8);
+        assert_eq!(dot(&[u64::MAX; 9], &[u64::MAX; 9]), BigUint::from(u64::MAX).pow(2) * 9u8);
     }
 
     #[test]

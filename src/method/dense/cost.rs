@@ -2,6 +2,7 @@
 
 use super::kernel::lanes::VECTOR_BYTES;
 use super::partition::Partitions;
+use super::schedule::shortcut::Shortcut;
 use super::setup::Setup;
 use super::state::frontier::{ByPairs, counts};
 use super::state::matching::{MOST_PAIRS, size};
@@ -38,6 +39,9 @@ pub(crate) const ENTRY_BYTES: usize = 48;
 const TAPE_BYTES: f64 = 110.0;
 /// A larger state spends its time in the kernel, so a replay would only double its memory.
 const MOST_REPLAYED: f64 = 4e8;
+
+/// The far half of a shortcut, before and after one of its stages, over a state that the mirror has not halved.
+const FAR_HALF: f64 = 5.0;
 
 /// The pool is compacted once pruning has left less than one part in this many.
 pub(crate) const SHRUNK: usize = 8;
@@ -104,6 +108,8 @@ pub(crate) struct Arrangement {
     pub scratch_bytes: usize,
     /// If the steady stages are to be replayed, the bytes that their tapes are expected to take.
     pub tape_bytes: Option<usize>,
+    /// If the replay is to stop early, how.
+    pub shortcut: Option<Shortcut>,
     /// The bytes that the budget does not see being taken.
     pub fixed_bytes: usize,
     /// More words than a plane of the pool can ever need.
@@ -167,6 +173,7 @@ struct Survey<'a> {
     most_words: f64,
     /// The stages that a replay is expected to play.
     replayed: Range<usize>,
+    shortcut: Option<Shortcut>,
 }
 
 impl<'a> Survey<'a> {
@@ -201,6 +208,10 @@ impl<'a> Survey<'a> {
             fixed_bytes: BASE_BYTES + graph_bytes + buffers as f64,
             table_bytes: setup.table_bytes(),
             replayed: if ranks == 1 { setup.replayed() } else { 0..0 },
+            // A checkpoint holds no completions, and keeps the last state for a longer table.
+            shortcut: (ranks == 1 && setup.matchings && context.checkpoint.is_none())
+                .then(|| Shortcut::of(schedule, &setup.steady, &setup.tuning))
+                .flatten(),
             // A size of block never has more in use than the inputs and the results of a stage.
             most_words: 2.0 * counts(&admitted, setup.matchings)
                 + (LOT * MOST_PAIRS * (context.thread_count() + ranks + 2)) as f64,
@@ -276,6 +287,18 @@ impl<'a> Survey<'a> {
         if replays {
             (memory, seconds) = (memory + tape_bytes + state_bytes, seconds - saving);
         }
+        let unfolded = state_bytes * if setup.schedule.mirrored { 2.0 } else { 1.0 };
+        let phases = self.replayed.clone().take(setup.steady.period);
+        let phases = phases.filter(|&stage| setup.schedule.ends_column(stage)).count();
+        let shortcut_bytes = |shortcut: &Shortcut| {
+            FAR_HALF * unfolded + (shortcut.meetings.len() * phases) as f64 * state_bytes
+        };
+        let shortcut = self.shortcut.as_ref().filter(|shortcut| {
+            replays && scheme != Scheme::Rounded && memory + shortcut_bytes(shortcut) <= budget
+        });
+        if let Some(shortcut) = shortcut {
+            (memory, seconds) = (memory + shortcut_bytes(shortcut), seconds * shortcut.share);
+        }
         if spill {
             // A share swells while its jobs run, and one share has the largest job on top.
             let (swell, job) =
@@ -324,6 +347,7 @@ impl<'a> Survey<'a> {
             partition_bytes,
             scratch_bytes,
             tape_bytes: replays.then_some(tape_bytes as usize),
+            shortcut: shortcut.cloned(),
             fixed_bytes,
             most_words: self.most_words,
             state_bytes,

@@ -8,6 +8,7 @@ use super::cost::Pass;
 use super::cost::{Arrangement, Scheme, stage_seconds};
 use super::known::{self, Digest, Known, SPARE_PRIME};
 use super::setup::Setup;
+use super::stage::completions::Completions;
 use super::stage::sweep::Sweep;
 use super::state::frontier::counts;
 use super::store::disk::check_space;
@@ -153,10 +154,7 @@ impl<'a> Passes<'a> {
             }
         }
         for (i, &pass) in passes.iter().enumerate() {
-            if self.readouts[self.emitted..]
-                .iter()
-                .any(|&readout| self.known.get(readout, pass).is_none())
-            {
+            if self.owes(pass) {
                 self.sweep(
                     pass,
                     arrangement,
@@ -166,6 +164,11 @@ impl<'a> Passes<'a> {
         }
         assert!(self.is_done(), "the passes settle every count");
         Ok(())
+    }
+
+    /// Whether some count that is still wanted lacks its value in this pass.
+    fn owes(&self, pass: Pass) -> bool {
+        self.readouts[self.emitted..].iter().any(|&readout| self.known.get(readout, pass).is_none())
     }
 
     fn is_done(&self) -> bool {
@@ -263,16 +266,23 @@ impl<'a> Passes<'a> {
                 1.0,
             )
         };
-        let total: f64 = (0..setup.stages()).map(work).sum();
+        let mut completions = arrangement.shortcut.as_ref().map(Completions::new);
+        let last = arrangement.shortcut.as_ref().map_or(setup.stages() - 1, |it| it.last_stage);
+        let total: f64 = (0..=last).map(work).sum();
         let mut done: f64 = (0..sweep.position.boundary).map(work).sum();
-        progress.columns = setup.columns();
+        progress.columns = setup.schedule.stages[last].columns;
         for stage in sweep.position.boundary..setup.stages() {
             let readout = sweep
                 .advance(&mut |_, _| Ok(()))
                 .map_err(|error| at_column(error, progress.column))?;
             #[cfg(test)]
             (self.fault)(pass, &mut sweep);
-            if let Some((place, value)) = readout.filter(|&(place, _)| place >= self.emitted) {
+            let mut readouts = Vec::from_iter(readout);
+            if let Some(completions) = &mut completions {
+                readouts.extend(completions.readouts(&sweep, context)?);
+            }
+            readouts.retain(|&(place, _)| place >= self.emitted);
+            for (place, value) in readouts {
                 if weight_kind == WeightKind::Rounded && value.bits() > ROUNDED_BITS {
                     return Err(Error::Limit("the counts have outgrown floating point".into()));
                 }
@@ -281,15 +291,16 @@ impl<'a> Passes<'a> {
             }
             done += work(stage);
             progress.column = setup.schedule.stages[stage].columns;
+            progress.columns = progress.columns.max(progress.column);
             progress.fraction =
-                ((progress.pass - 1) as f64 + done / total) / progress.passes as f64;
+                ((progress.pass - 1) as f64 + (done / total).min(1.0)) / progress.passes as f64;
             progress.memory_bytes = sweep.pool.budget.peak();
             context.report(&progress);
             let stop = context.team().any(context.proceed().is_err());
             if let Some(folder) = &mut self.folder {
                 saver.after_stage(folder, &mut sweep, &self.known, stop || self.broken)?;
             }
-            if self.broken {
+            if self.broken || stage == last && completions.is_some() && !self.owes(pass) {
                 break;
             }
             if stop {

@@ -17,6 +17,8 @@ pub(crate) struct Tuning {
     pub worthwhile: f64,
     /// A period of stages is recorded if it can then be played so many times; `usize::MAX` is never.
     pub least_plays: usize,
+    /// The time to make one set of completions, in columns of a replay; infinity turns them off.
+    pub completions_cost: f64,
     /// Narrows the limbs as if a stage could multiply a count by this.
     pub least_growth: u128,
     /// Residues are taken modulo primes of at most this many bits.
@@ -56,6 +58,7 @@ impl Tuning {
             prune: true,
             worthwhile: 1e5,
             least_plays: 3,
+            completions_cost: 18.0,
             least_growth: 1,
             prime_bits: 63,
             always_guard: false,

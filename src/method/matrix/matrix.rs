@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// The matrix on the states that can occur at one parity of the column, or at both.
 struct Phase {
     circuit: Circuit,
+    /// The state of each count before the column.
+    states: Vec<u32>,
     /// The place of the finish among the counts before the column.
     finish: Option<usize>,
 }
@@ -27,6 +29,8 @@ pub(super) struct Matrix {
     pub states: usize,
     /// Whether some board has a tour, but none with an odd number of columns.
     pub is_even: bool,
+    /// The transpose, if there are columns and threads enough to sweep from both ends.
+    pub transpose: Option<Box<Self>>,
     /// The most bytes held so far, by its building or by its sweeps.
     peak_bytes: AtomicU64,
     /// The sweeps begun so far, and the words that they have added.
@@ -38,7 +42,16 @@ impl Matrix {
     pub fn new(rules: &Rules, context: &Context) -> Result<Self> {
         let (layers, peak_bytes) = Layers::enumerate(rules, context)?;
         let layers = if rules.lumps { layers.lumped(context)? } else { layers };
-        let (both, is_even_step) = (EVEN | ODD, rules.step.is_multiple_of(2));
+        let mut matrix = Self::of(&layers, rules.step, context)?;
+        matrix.peak_bytes = peak_bytes.into();
+        if rules.lumps && context.thread_count() > 1 {
+            matrix.transpose = Some(Self::of(&layers.reversed(), rules.step, context)?.into());
+        }
+        Ok(matrix)
+    }
+
+    fn of(layers: &Layers, step: usize, context: &Context) -> Result<Self> {
+        let (both, is_even_step) = (EVEN | ODD, step.is_multiple_of(2));
         let live = layers.live(if is_even_step { EVEN } else { both });
         let size = |parities| live_states(&live[0], parities).count();
         let place = |end, parities| live_states(&live[0], parities).position(|state| state == end);
@@ -48,17 +61,19 @@ impl Matrix {
         };
         let phase = |&(before, after)| {
             context.proceed()?;
-            let circuit = Circuit::new(&layers, &live, before, after);
-            Ok(Phase { circuit, finish: place(layers.finish, before) })
+            let circuit = Circuit::new(layers, &live, before, after);
+            let states = live_states(&live[0], before).map(|state| state as u32).collect();
+            Ok(Phase { circuit, states, finish: place(layers.finish, before) })
         };
         Ok(Self {
             phases: turns.iter().map(phase).collect::<Result<_>>()?,
             width: size(turns[0].0),
             start: place(layers.start, turns[0].0),
-            step: rules.step,
+            step,
             states: size(if is_even_step { EVEN } else { both }),
             is_even: live[0][layers.finish] == EVEN,
-            peak_bytes: peak_bytes.into(),
+            transpose: None,
+            peak_bytes: 0.into(),
             sweeps: 0.into(),
             added: 0.into(),
         })
@@ -75,6 +90,11 @@ impl Matrix {
     /// The additions of the column that follows this many.
     pub fn circuit(&self, columns: usize) -> &Circuit {
         &self.phases[columns % self.phases.len()].circuit
+    }
+
+    /// The state of each count after this many columns, in ascending order.
+    pub fn states_after(&self, columns: usize) -> &[u32] {
+        &self.phases[columns % self.phases.len()].states
     }
 
     /// The count of the finish among the `counts` after this many columns.
@@ -98,12 +118,17 @@ impl Matrix {
         gain
     }
 
+    fn both(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.transpose.as_deref())
+    }
+
     /// Checks that the matrix fits in memory with some vectors of counts and some of registers.
     pub fn reserve<W>(&self, vectors: usize, scratches: usize, context: &Context) -> Result<()> {
         let registers =
             self.phases.iter().map(|phase| phase.circuit.registers()).max().unwrap_or(0);
         let words = vectors * self.width.max(self.states) + scratches * registers;
-        let bytes = (4 * self.additions() * self.phases.len() + words * size_of::<W>()) as u64;
+        let circuits = self.both().map(|it| 4 * it.additions() * it.phases.len()).sum::<usize>();
+        let bytes = (circuits + words * size_of::<W>()) as u64;
         if bytes > context.memory_budget() {
             return Err(out_of_memory(bytes, context));
         }
@@ -119,7 +144,7 @@ impl Matrix {
     /// Leaves what was replayed so far out of the report.
     pub fn forget_work(&self) {
         self.sweeps.store(0, Relaxed);
-        self.added.store(0, Relaxed);
+        self.both().for_each(|matrix| matrix.added.store(0, Relaxed));
     }
 
     pub fn peak_bytes(&self) -> u64 {
@@ -145,7 +170,7 @@ impl Matrix {
             method,
             passes: self.sweeps.load(Relaxed) as usize,
             states: self.states as u64,
-            additions: self.added.load(Relaxed),
+            additions: self.both().map(|matrix| matrix.added.load(Relaxed)).sum(),
             memory_bytes: self.peak_bytes(),
             ..Report::default()
         }

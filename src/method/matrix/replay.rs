@@ -4,6 +4,7 @@ use super::circuit::{Addition, InTurn};
 use super::matrix::Matrix;
 use crate::arith::modular::Modular;
 use crate::arith::primes::Primes;
+use crate::arith::weight::{Word, dot};
 use crate::base::Context;
 use crate::{Error, Result};
 use num_bigint::BigUint;
@@ -12,6 +13,9 @@ use pulp::Simd;
 
 /// The primes that one sweep takes side by side: a cache line of them.
 pub(super) const LANES: usize = 8;
+
+/// From both ends, two threads make this many terms each before they exchange their counts.
+const ROUND: usize = 32;
 
 /// Aligned, so that a count lies in one cache line.
 #[derive(Clone, Copy, Default)]
@@ -121,6 +125,28 @@ impl<'a, W: Copy + Default> Replay<'a, W> {
     }
 }
 
+impl<W: Word + Default> Replay<'_, W> {
+    /// The counts by their states.
+    fn snapshot(&self) -> Vec<W> {
+        let states = self.matrix.states_after(self.columns);
+        let mut counts = vec![W::default(); states.last().map_or(0, |&last| last as usize + 1)];
+        states.iter().zip(&self.counts).for_each(|(&state, &count)| counts[state as usize] = count);
+        counts
+    }
+
+    /// Goes on for a [`ROUND`], and multiplies by a `snapshot` from the other end at each term.
+    fn meet(&mut self, snapshot: &[W], addition: impl Addition<W>) -> Result<Vec<BigUint>> {
+        let count = |&state: &u32| snapshot.get(state as usize).copied().unwrap_or_default();
+        let by_parity: [Vec<W>; 2] =
+            [0, 1].map(|parity| self.matrix.states_after(parity).iter().map(count).collect());
+        let term = |_| {
+            (0..self.matrix.step).try_for_each(|_| self.advance(addition))?;
+            Ok(dot(&self.counts, &by_parity[self.columns % 2]))
+        };
+        (0..ROUND).map(term).collect()
+    }
+}
+
 impl Matrix {
     /// The terms from n = 0 on, modulo one number.
     pub(super) fn residues<'a>(
@@ -128,18 +154,46 @@ impl Matrix {
         ring: Modular,
         context: &'a Context,
     ) -> Result<Box<dyn Iterator<Item = Result<u64>> + 'a>> {
-        Ok(match ring.modulus() {
+        match ring.modulus() {
             modulus @ ..=0x8000_0000 => {
-                self.reserve::<u32>(1, 1, context)?;
                 let (modulus, reciprocal) = (modulus as u64, u64::MAX / modulus as u64);
-                let terms = Replay::new(self, 1, context).terms(Loosely { modulus, reciprocal });
-                Box::new(terms.map(move |term| Ok(u64::from(term?) % modulus)))
+                self.residues_by(Loosely { modulus, reciprocal }, ring, context)
             }
-            _ => {
-                self.reserve::<u64>(1, 1, context)?;
-                Box::new(Replay::new(self, 1, context).terms(InTurn(move |a, b| ring.add(a, b))))
-            }
-        })
+            _ => self.residues_by(InTurn(move |a, b| ring.add(a, b)), ring, context),
+        }
+    }
+
+    /// With a transpose, a second thread sweeps back from the finish. Term i + j is the product of
+    /// the counts at term i from the start and those at term j from the finish.
+    fn residues_by<'a, W: Word + Default>(
+        &'a self,
+        addition: impl Addition<W> + Send + Sync + 'a,
+        ring: Modular,
+        context: &'a Context,
+    ) -> Result<Box<dyn Iterator<Item = Result<u64>> + 'a>> {
+        let reduce = move |count: W| (u128::from(count.into()) % ring.modulus()) as u64;
+        self.reserve::<W>(1, 1, context)?;
+        let mut forward = Replay::new(self, W::truncate(1), context);
+        let has_room = |_: &&Self| self.reserve::<W>(9, 2, context).is_ok();
+        let Some(transpose) = self.transpose.as_deref().filter(has_room) else {
+            return Ok(Box::new(forward.terms(addition).map(move |term| term.map(reduce))));
+        };
+        let (mut back, pool) = (Replay::new(transpose, W::truncate(1), context), context.pool()?);
+        let (first, mut earlier) = (reduce(forward.count()), Vec::new());
+        // The sweep back meets the counts of one round ago, so its terms come just before the others.
+        let mut round = move || -> Result<Vec<BigUint>> {
+            let (is_first, near, far) = (forward.columns == 0, forward.snapshot(), back.snapshot());
+            let (lower, higher) =
+                pool.join(|| back.meet(&earlier, addition), || forward.meet(&far, addition));
+            earlier = near;
+            Ok([if is_first { Vec::new() } else { lower? }, higher?].concat())
+        };
+        let residue = move |term: BigUint| u64::try_from(term % ring.modulus()).expect("it fits");
+        let terms = std::iter::repeat_with(move || match round() {
+            Ok(terms) => terms.into_iter().map(residue).map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        });
+        Ok(Box::new([Ok(first)].into_iter().chain(terms.flatten())))
     }
 
     /// The first `length` terms modulo each of some [`Primes`].

@@ -233,8 +233,9 @@ fn the_proof_and_the_check_reject_a_function_that_is_nearly_right() {
 }
 
 #[test]
-fn joining_ends_and_lumping_save_states_and_change_no_term() {
-    let (context, ring) = (Context::default(), Modular::new(1_000_000_007u64));
+fn joining_ends_lumping_and_sweeping_from_both_ends_change_no_term() {
+    let context = Context::default().with_threads(2);
+    let mut rings = [1_000_000_007, 1u128 << 31, 1 << 64].map(Modular::new).into_iter().cycle();
     let mut saved = 0;
     let king = Family::strip(3).with_piece("king".parse().unwrap());
     for family in [Family::strip(3), Family::strip(3).step(2), Family::strip(4), king] {
@@ -245,9 +246,11 @@ fn joining_ends_and_lumping_save_states_and_change_no_term() {
                 (question.without_ends() == question && question.kind == Kind::Open, true);
             let [plain, smaller] =
                 [plain, smaller].map(|rules| Matrix::new(&rules, &context).unwrap());
+            let ring = rings.next().unwrap();
+            assert!(smaller.transpose.is_some() && plain.transpose.is_none());
             let terms = |matrix: &Matrix| {
                 Vec::from_iter(
-                    matrix.residues(ring, &context).unwrap().take(30).map(Result::unwrap),
+                    matrix.residues(ring, &context).unwrap().take(170).map(Result::unwrap),
                 )
             };
             assert_eq!(terms(&smaller), terms(&plain), "{family} {question}");

@@ -196,9 +196,8 @@ impl<'a> Meeting<'a> {
                         .fold(false, |any, run| any | rows.load(arch, &mut b, run, false))
                 };
                 tiler.zeros.track(0);
-                let mut pairing =
-                    Pairing { arch, weight, tiler, orders, scratch, next_tile, sums: [0; L] };
-                pairing.pair(pairs, 0, &order);
+                let mut pairing = Pairing { arch, weight, tiler, orders, scratch, sums: [0; L] };
+                pairing.pair(pairs, 0, &order, next_tile);
                 Ok(pairing.sums)
             },
         )?;

@@ -77,8 +77,7 @@ impl Orders {
 /// Fills in the next tile of B, or all of a smaller B, and says whether it is not zero.
 type NextTile<'a, W, const L: usize> = &'a mut dyn FnMut(&mut [[W; L]]) -> bool;
 
-/// Pairs the blocks in each lane. B's counts and the sum of A must fit a word, and 128 times their
-/// product must fit two if a word has 4 bytes.
+/// Pairs the blocks in each lane.
 pub(crate) struct Pairing<'a, A: Weight, const L: usize> {
     pub arch: Arch,
     pub weight: A,
@@ -86,7 +85,6 @@ pub(crate) struct Pairing<'a, A: Weight, const L: usize> {
     pub orders: &'a mut Orders,
     /// [`length`] vectors, which begin with A.
     pub scratch: &'a mut [[A::Word; L]],
-    pub next_tile: NextTile<'a, A::Word, L>,
     /// The results so far.
     pub sums: [u128; L],
 }
@@ -97,17 +95,24 @@ pub(crate) fn length(pairs: usize) -> usize {
 }
 
 impl<A: Weight, const L: usize> Pairing<'_, A, L> {
-    /// Pairs the block at `start` with the next counts of B, whose end i is its end `order[i]`.
-    pub fn pair(&mut self, pairs: usize, start: usize, order: &Matching) {
+    /// Pairs the block at `start` with the next counts of B, whose end i is its end `order[i]`. B's
+    /// counts and the sum of A must fit a word, and 128 times their product two words of 4 bytes.
+    pub fn pair(
+        &mut self,
+        pairs: usize,
+        start: usize,
+        order: &Matching,
+        next_tile: NextTile<A::Word, L>,
+    ) {
         if pairs > TILE_PAIRS {
             for partner in 0..2 * pairs - 1 {
                 let order = self.join(pairs, start, order, partner);
-                self.pair(pairs - 1, start + size(pairs), &order);
+                self.pair(pairs - 1, start + size(pairs), &order, next_tile);
             }
             return;
         }
         let tile = self.scratch.len() - TILE - REACH;
-        if !(self.next_tile)(&mut self.scratch[tile..tile + size(pairs)]) {
+        if !next_tile(&mut self.scratch[tile..tile + size(pairs)]) {
             return;
         } else if pairs <= SMALL_PAIRS {
             return self.pair_small(pairs, start, tile, order);
@@ -115,6 +120,27 @@ impl<A: Weight, const L: usize> Pairing<'_, A, L> {
         for partner in 0..2 * pairs - 1 {
             let order = self.join(pairs, start, order, partner);
             self.pair_small(pairs - 1, start + size(pairs), tile + partner * SMALL, &order);
+        }
+    }
+
+    /// Sets each of the `factors` to what the block at `start` would multiply that count of B by.
+    pub fn factors(
+        &mut self,
+        pairs: usize,
+        start: usize,
+        order: &Matching,
+        factors: &mut [[A::Word; L]],
+    ) {
+        if pairs <= SMALL_PAIRS {
+            let a = self.scratch[start..].first_chunk().expect("there is room");
+            let ranks = self.orders.get(pairs, order);
+            return small_factors(self.weight, pairs, a, ranks, |rank, factor| {
+                factors[rank] = factor
+            });
+        }
+        for (partner, part) in factors.chunks_mut(size(pairs - 1)).enumerate() {
+            let order = self.join(pairs, start, order, partner);
+            self.factors(pairs - 1, start + size(pairs), &order, part);
         }
     }
 
@@ -135,8 +161,7 @@ impl<A: Weight, const L: usize> Pairing<'_, A, L> {
     }
 
     fn pair_small(&mut self, pairs: usize, a: usize, b: usize, order: &Matching) {
-        let (weight, ranks, tables, sums) =
-            (self.weight, self.orders.get(pairs, order), &*TABLES, &mut self.sums);
+        let (weight, ranks, sums) = (self.weight, self.orders.get(pairs, order), &mut self.sums);
         let [a, b] = [a, b]
             .map(|start| self.scratch[start..].first_chunk::<REACH>().expect("there is room"));
         vectorised(
@@ -144,29 +169,47 @@ impl<A: Weight, const L: usize> Pairing<'_, A, L> {
             #[inline(always)]
             |_| {
                 let mut products = Products { narrow: [0; L], wide: *sums };
-                if pairs < SMALL_PAIRS {
-                    let mates = &tables.mates[pairs];
-                    for (mates, &rank) in mates.chunks(mates.len() / ranks.len()).zip(ranks) {
-                        products.add(sum(weight, a, mates), b[usize::from(rank) % REACH]);
-                    }
-                } else {
-                    for (joins, ranks) in
-                        tables.joins.as_chunks::<90>().0.iter().zip(ranks.as_chunks::<15>().0)
-                    {
-                        let mut joined = [a[0]; 16];
-                        for (count, entries) in joined.iter_mut().zip(joins.as_chunks::<6>().0) {
-                            *count = sum(weight, a, entries);
-                        }
-                        for (mates, &rank) in tables.mates[3].as_chunks::<8>().0.iter().zip(ranks) {
-                            products.add(sum(weight, &joined, mates), b[usize::from(rank) % REACH]);
-                        }
-                    }
-                }
+                small_factors(
+                    weight,
+                    pairs,
+                    a,
+                    ranks,
+                    #[inline(always)]
+                    |rank, factor| products.add(factor, b[rank]),
+                );
                 *sums = std::array::from_fn(|lane| {
                     products.wide[lane] + u128::from(products.narrow[lane])
                 });
             },
         );
+    }
+}
+
+/// Visits the rank of each count of a small B, with the sum of the counts of A that it pairs with.
+#[inline(always)]
+fn small_factors<A: Weight, const L: usize>(
+    weight: A,
+    pairs: usize,
+    a: &[[A::Word; L]; REACH],
+    ranks: &[u8],
+    mut visit: impl FnMut(usize, [A::Word; L]),
+) {
+    let tables = &*TABLES;
+    if pairs < SMALL_PAIRS {
+        let mates = &tables.mates[pairs];
+        for (mates, &rank) in mates.chunks(mates.len() / ranks.len()).zip(ranks) {
+            visit(usize::from(rank) % REACH, sum(weight, a, mates));
+        }
+        return;
+    }
+    for (joins, ranks) in tables.joins.as_chunks::<90>().0.iter().zip(ranks.as_chunks::<15>().0) {
+        let mut joined = [a[0]; 16];
+        for (count, entries) in joined.iter_mut().zip(joins.as_chunks::<6>().0) {
+            *count = sum(weight, a, entries);
+        }
+        for (mates, &rank) in tables.mates[3].as_chunks::<8>().0.iter().zip(ranks) {
+            visit(usize::from(rank) % REACH, sum(weight, &joined, mates));
+        }
     }
 }
 
@@ -242,13 +285,17 @@ mod tests {
         };
         let (tiler, orders) = (&mut Tiler::default(), &mut Orders::default());
         let mut pairing =
-            Pairing { arch, weight, tiler, orders, scratch: &mut scratch, next_tile, sums: [0; L] };
-        pairing.pair(pairs, 0, &order);
+            Pairing { arch, weight, tiler, orders, scratch: &mut scratch, sums: [0; L] };
+        pairing.pair(pairs, 0, &order, next_tile);
         assert_eq!(
             pairing.sums,
             std::array::from_fn(|lane| plainly(pairs, &a[lane], &b[lane], &order))
         );
         assert!(pairing.sums[0] > 0);
+        let mut factors = vec![[A::Word::truncate(0); L]; size(pairs)];
+        pairing.factors(pairs, 0, &order, &mut factors);
+        let factors = Vec::from_iter(factors.iter().map(|lanes| lanes[0].into()));
+        assert_eq!(crate::arith::weight::dot(&factors, &b[0]), pairing.sums[0].into());
     }
 
     #[test]

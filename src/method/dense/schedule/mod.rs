@@ -7,5 +7,6 @@ pub(super) mod order;
 pub(super) mod plan;
 pub(super) mod prune;
 pub(super) mod shape;
+pub(super) mod shortcut;
 pub(super) mod stages;
 pub(super) mod steady;

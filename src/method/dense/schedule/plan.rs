@@ -225,13 +225,6 @@ fn draft(shape: &Shape, weight: i32, ends: Ends, matchings: bool) -> Vec<Draft> 
                 {
                     return;
                 }
-                let rank = |pattern: Pattern, slot: u8| pattern.ends_below(slot.into()) as u8;
-                let ranks = match effect {
-                    Effect::Keep | Effect::Loop => [0, 0],
-                    Effect::Move(a, b) => [rank(from, a), rank(to, b)],
-                    Effect::Insert(a, b) => [rank(to, a), rank(to, b)],
-                    Effect::Join(a, b) => [rank(from, a), rank(from, b)],
-                };
                 let number = *numbers.entry(to).or_insert_with(|| {
                     drafts.push(Draft { level: level + 1, pattern: to, sources: Vec::new() });
                     drafts.len() - 1
@@ -239,7 +232,7 @@ fn draft(shape: &Shape, weight: i32, ends: Ends, matchings: bool) -> Vec<Draft> 
                 drafts[number].sources.push(Source {
                     node: node as u32,
                     effect,
-                    ranks,
+                    ranks: transition.positions(from),
                     in_place: false,
                     score: members(transition.taken).map(|i| step.choices[i].score).sum(),
                 });

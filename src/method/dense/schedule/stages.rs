@@ -162,6 +162,10 @@ impl<'a> Schedule<'a> {
         self.stages[stage].first_of_shape
     }
 
+    pub fn ends_column(&self, stage: usize) -> bool {
+        self.stages[stage].columns > stage.checked_sub(1).map_or(0, |it| self.stages[it].columns)
+    }
+
     /// The cell in each slot of the frontier after a stage.
     pub fn frontier_after(&self, stage: usize) -> &[u32] {
         &self.frontiers[self.stages[stage].frontier.clone()]

@@ -1,7 +1,9 @@
 //! Running a stage: its jobs are batched, routed, gathered into scratch and added up.
 
 pub(super) mod batch;
+pub(super) mod completions;
 pub(super) mod cpu;
+mod far_half;
 mod gather;
 mod placement;
 mod play;

@@ -138,16 +138,13 @@ impl Program<'_> {
 /// What a source does to a block of so many pairs, with so many passive ends `below` each slot.
 #[inline]
 fn operation(source: &Source, pairs: usize, below: &[u8; MOST_SLOTS]) -> Operation {
-    let places = |a: u8, b: u8| {
-        (source.ranks[0] + below[usize::from(a)], source.ranks[1] + below[usize::from(b)])
-    };
-    let sorted = |(i, j): (u8, u8), make: fn(u8, u8) -> Operation| make(i.min(j), i.max(j));
     match source.effect {
         // Without ends there is nothing to rearrange: a tour has closed, or these are covers.
         _ if pairs == 0 => Operation::Copy,
         Effect::Keep | Effect::Loop => Operation::Copy,
-        Effect::Move(a, b) => Operation::moving(places(a, b).0, places(a, b).1),
-        Effect::Insert(a, b) => sorted(places(a, b), Operation::Insert),
-        Effect::Join(a, b) => sorted(places(a, b), Operation::Join),
+        Effect::Move(a, b) | Effect::Insert(a, b) | Effect::Join(a, b) => Operation::of(
+            source.effect,
+            [source.ranks[0] + below[usize::from(a)], source.ranks[1] + below[usize::from(b)]],
+        ),
     }
 }

@@ -51,12 +51,12 @@ impl Tape {
     }
 
     /// The length of the state after it.
-    fn words(&self) -> usize {
+    pub fn words(&self) -> usize {
         PIECE + self.tracks.iter().map(|track| track.words).sum::<usize>()
     }
 
     /// The key and the words of each block after it.
-    fn blocks<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = (Pattern, Range<usize>)> {
+    pub fn blocks<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = (Pattern, Range<usize>)> {
         let mut end = PIECE;
         self.tracks.iter().flat_map(move |track| {
             let mut start = end + PIECE;
@@ -89,7 +89,7 @@ impl Tape {
 pub(crate) struct Replay<'a> {
     setup: &'a Setup<'a>,
     /// The next to be played comes first, so the last describes the state.
-    tapes: Vec<Tape>,
+    pub tapes: Vec<Tape>,
     word_bytes: usize,
     pub state: MmapMut,
     spare: MmapMut,
@@ -132,7 +132,7 @@ impl<'a> Replay<'a> {
         Some(Self { setup, tapes, word_bytes, state, spare })
     }
 
-    fn last(&self) -> &Tape {
+    pub fn last(&self) -> &Tape {
         self.tapes.last().expect("a period has a stage")
     }
 

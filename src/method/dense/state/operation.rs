@@ -5,6 +5,7 @@
 //! and an operation [restricted](restrict) to one of them is a sum of operations on smaller blocks.
 
 use super::matching::{self, link, rank, renumber, size};
+use super::pattern::Effect;
 
 /// What happens to the matching. Positions count the ends in frontier order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,17 @@ fn with(x: u8, new: u8) -> u8 {
 }
 
 impl Operation {
+    /// What an effect does to a matching in which its two cells have these positions.
+    #[inline]
+    pub fn of(effect: Effect, [i, j]: [u8; 2]) -> Self {
+        match effect {
+            Effect::Keep | Effect::Loop => Self::Copy,
+            Effect::Move(..) => Self::moving(i, j),
+            Effect::Insert(..) => Self::Insert(i.min(j), i.max(j)),
+            Effect::Join(..) => Self::Join(i.min(j), i.max(j)),
+        }
+    }
+
     #[inline]
     pub fn moving(from: u8, to: u8) -> Self {
         if from == to { Self::Copy } else { Self::Move(from, to) }

@@ -140,7 +140,26 @@ pub(crate) struct Transition {
     pub taken: u64,
 }
 
+impl Transition {
+    /// The positions of its effect's two cells, among the ends before it or after it.
+    pub fn positions(&self, from: Pattern) -> [u8; 2] {
+        let position = |pattern: Pattern, slot: u8| pattern.ends_below(slot.into()) as u8;
+        match self.effect {
+            Effect::Keep | Effect::Loop => [0, 0],
+            Effect::Move(a, b) => [position(from, a), position(self.to, b)],
+            Effect::Insert(a, b) => [position(self.to, a), position(self.to, b)],
+            Effect::Join(a, b) => [position(from, a), position(from, b)],
+        }
+    }
+}
+
 impl Step {
+    /// The step that decides a plain edge between two slots.
+    pub fn edge(slots: [u8; 2]) -> Self {
+        let choices = slots.map(|slot| Choice { slot, forced: false, odd: false, score: 0 }).into();
+        Self { decides: Decides::Edge, slot: slots[0], choices, first: false }
+    }
+
     /// Visits each set of `edges` choices, up to two, that includes the forced ones.
     pub fn selections(&self, edges: u8, mut visit: impl FnMut(u64, &[Choice])) {
         let choices = self.choices.iter().copied().enumerate();

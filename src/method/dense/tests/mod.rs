@@ -3,6 +3,7 @@
 pub(super) mod long_runs;
 mod points;
 mod replay;
+mod shortcut;
 mod wide;
 
 use super::Whole;
