@@ -9,6 +9,8 @@ use tourcount::{Modulus, Options, Question};
 type Table = (&'static str, bool, usize, usize);
 
 const RESULTS: &[Table] = &[
+    ("results/closed-5x2n.txt", false, 5, 2),
+    ("results/closed-6xn.txt", false, 6, 1),
     ("results/closed-7x2n.txt", false, 7, 2),
     ("results/closed-8xn.txt", false, 8, 1),
     ("results/closed-9x2n.txt", false, 9, 2),
@@ -18,6 +20,7 @@ const RESULTS: &[Table] = &[
 ];
 
 const PUBLISHED: &[Table] = &[
+    ("oeis/A175855.txt", false, 5, 2),
     ("oeis/A175881.txt", false, 6, 1),
     ("oeis/A193054.txt", false, 7, 2),
     ("oeis/A193055.txt", false, 8, 1),
@@ -65,9 +68,14 @@ fn every_board_has_one_count_wherever_it_appears() {
 #[test]
 fn the_narrower_tables_can_be_counted_again() {
     let open = About::default().rows(6..=6).question(Question::open()).to(40);
-    let closed = About::default().rows(7..=7).step(2).to(25);
+    let closed = |rows, step, to| About::default().rows(rows..=rows).step(step).to(to);
     let options = Options::default().modulus(Modulus::new(999_999_937).unwrap());
-    for (file, about, count) in [("open-6xn", open, 40), ("closed-7x2n", closed, 25)] {
+    for (file, about, count) in [
+        ("open-6xn", open, 40),
+        ("closed-5x2n", closed(5, 2, 397), 397),
+        ("closed-6xn", closed(6, 1, 554), 554),
+        ("closed-7x2n", closed(7, 2, 25), 25),
+    ] {
         let (terms, _) = terms::load(format!("data/results/{file}.txt"), &about).unwrap();
         let claims = Claims::new(terms, &about).unwrap();
         let checked = check(claims, &Published::default(), Patience::default(), &options).unwrap();
