@@ -200,7 +200,7 @@ impl<'p> Halves<'p> {
         let open =
             |checkpoint| Folder::open(checkpoint, &adjacency, true, &self.wish.label, context);
         let mut folder = context.checkpoint.as_ref().map(open).transpose()?;
-        let (mut report, tuning) = (Report::default(), self.sides[0].setup.tuning);
+        let mut report = Report::default();
         report.notes.extend(folder.as_mut().and_then(|folder| folder.note.take()));
         let mut arrangement = self.arrangement.clone();
         let sample = self.is_guarded().then(|| self.sample());
@@ -226,25 +226,10 @@ impl<'p> Halves<'p> {
         let holds_sample =
             |slice: &&Slice| sample.as_ref().is_some_and(|it| slice.numbers.contains(&it.start));
         if let Some(sample) = slices.iter().find(holds_sample) {
-            let other_order = !tuning.other_order;
-            let sides = sides(
-                &self.cut,
-                Search { other_order, ..self.search },
-                Tuning { other_order, ..tuning },
-                context,
-            )?;
-            let again = self.slices(
-                &sides,
-                sample.numbers.clone(),
-                None,
-                folder.as_mut(),
-                context,
-                &mut Report::default(),
-            )?;
-            if again.iter().map(|slice| &slice.sum).sum::<BigUint>() != sample.sum {
-                return Err(Error::CheckFailed("a slice counted twice gave two sums, so a bit has flipped; test the machine and count again, with a new checkpoint".into()));
+            match self.confirm(sample, folder.as_mut(), context)? {
+                true => report.checks.push("a slice counted again in another order agreed".into()),
+                false => report.notes.push("no check by a second order was within reach".into()),
             }
-            report.checks.push("a slice counted again in another order agreed".into());
         }
         let sum = slices.into_iter().map(|slice| slice.sum).sum();
         let Cut { shift, .. } = self.cut;
@@ -258,6 +243,32 @@ impl<'p> Halves<'p> {
             },
             report,
         ))
+    }
+
+    /// Counts a slice again in the other order, and says whether there was room for that.
+    fn confirm(
+        &self,
+        slice: &Slice,
+        folder: Option<&mut Folder>,
+        context: &Context,
+    ) -> Result<bool> {
+        let (tuning, other_order) = (self.sides[0].setup.tuning, !self.search.other_order);
+        let search = Search { other_order, ..self.search };
+        let sides = sides(&self.cut, search, Tuning { other_order, ..tuning }, context)?;
+        let arrangement =
+            Planner::new(&self.cut, &sides, context).arrange(std::slice::from_ref(&slice.numbers));
+        if !arrangement.estimate.fits {
+            return Ok(false);
+        }
+        let (numbers, report) = (slice.numbers.clone(), &mut Report::default());
+        let again = match self.slices(&sides, numbers, Some(arrangement), folder, context, report) {
+            Err(Error::OutOfMemory { .. }) => return Ok(false),
+            again => again?,
+        };
+        match again.iter().map(|part| &part.sum).sum::<BigUint>() == slice.sum {
+            true => Ok(true),
+            false => Err(Error::CheckFailed("a slice counted twice gave two sums, so a bit has flipped; test the machine and count again, with a new checkpoint".into())),
+        }
     }
 
     /// A few numbers from the thick of them. The slice that holds the first is counted twice.

@@ -157,6 +157,35 @@ fn a_smaller_budget_takes_more_slices() {
 }
 
 #[test]
+fn the_other_order_holds_no_more_where_a_column_is_swept_as_two() {
+    for (rows, cols) in [(8, 8), (10, 10)] {
+        let (problem, context) = (board(rows, cols, false), Context::default());
+        let [usual, other] = [false, true].map(|other_order| {
+            let wish = Wish { other_order, ..Wish::default() };
+            Halves::share(&problem, wish, 2, 4, &context).unwrap().estimate().states
+        });
+        assert!(other < 1.3 * usual, "{rows} x {cols}: {other:e} against {usual:e}");
+    }
+}
+
+#[test]
+fn a_second_order_that_does_not_fit_does_not_cost_the_count() {
+    let (problem, folder) = (board(5, 8, false), tempfile::tempdir().unwrap());
+    let mut context = saving(folder.path(), |_| false);
+    let halves = |always_guard| {
+        let tuning = Tuning { least_slices: 4, always_guard, ..eager() };
+        Halves::new(&problem, Wish::default(), tuning, &context).unwrap()
+    };
+    let (unguarded, guarded) = (halves(false), halves(true));
+    count(&unguarded, &context).unwrap();
+    context.memory = Some(1000);
+    let (found, report) = count(&guarded, &context).unwrap();
+    assert_eq!(found, whole(&problem));
+    assert!(report.notes.iter().any(|note| note.contains("second order")), "{report:?}");
+    assert!(report.checks.iter().all(|check| !check.contains("again")), "{report:?}");
+}
+
+#[test]
 fn a_state_that_outgrows_its_forecast_costs_only_time() {
     let (problem, mut context) = (board(6, 7, true), Context::default().with_threads(1));
     let tuning = Tuning { least_slices: 2, group_bytes: 0.0, ..eager() };
@@ -229,28 +258,49 @@ fn each_fault_trips_its_guard() {
     assert!(matches!(Portion::count(6u8.into(), 2), Err(Error::CheckFailed(_))));
 }
 
+/// Counts a board as 10 × 10 is counted: in slices, with every guard, and on disk where need be.
+fn assert_sliced(problem: &Problem, least_slices: usize, tours: u128) {
+    let (folder, mut context) = (tempfile::tempdir().unwrap(), Context::default());
+    context.spill = Some(folder.path().into());
+    let usual = Tuning::new(&Wish::default());
+    let group_bytes = if problem.cells <= 64 { 0.0 } else { usual.group_bytes };
+    let tuning = Tuning { least_slices, group_bytes, always_guard: true, ..usual };
+    let (found, report) = by_halves(problem, tuning, &context).unwrap();
+    assert_eq!(found, tours.into());
+    assert!(2 * report.slices > least_slices, "{report:?}");
+}
+
 #[test]
 #[ignore = "slow: a minute"]
 fn slow_open_7x7_and_closed_8x8_in_many_slices() {
-    for (problem, tours) in
-        [(board(7, 7, true), 82_787_609_160u64), (board(8, 8, false), 13_267_364_410_532)]
-    {
-        let tuning = Tuning {
-            least_slices: 12,
-            group_bytes: 0.0,
-            always_guard: true,
-            ..Tuning::new(&Wish::default())
-        };
-        assert_eq!(by_halves(&problem, tuning, &Context::default()).unwrap().0, tours.into());
-    }
+    assert_sliced(&board(7, 7, true), 12, 82_787_609_160);
+    assert_sliced(&board(8, 8, false), 12, 13_267_364_410_532);
 }
 
 #[test]
 #[ignore = "slow: minutes, and gigabytes"]
-fn slow_wide_closed_10x7_cut_across_its_long_side() {
-    let tuning = Tuning { least_slices: 2, ..Tuning::new(&Wish::default()) };
-    assert_eq!(
-        by_halves(&board(10, 7, false), tuning, &Context::default()).unwrap().0,
-        whole(&board(7, 10, false))
-    );
+fn slow_wide_open_8x8_and_closed_9x10_in_many_slices() {
+    assert_sliced(&board(8, 8, true), 12, 9_795_914_085_489_952);
+    assert_sliced(&board(9, 10, false), 12, 19_381_952_998_732_022_416_892);
+}
+
+// Boards of ten rows have the middle of 10 × 10. Their counts are published for their transposes.
+// Each takes all the memory that there is, so run them one at a time.
+
+#[test]
+#[ignore = "slow: 20 minutes, with 20 GB of memory"]
+fn ten_rows_of_seven_columns() {
+    assert_sliced(&board(10, 7, false), 4, 1_250_063_279_938_854);
+}
+
+#[test]
+#[ignore = "slow: over an hour, with 20 GB of memory and 60 GB of disk"]
+fn ten_rows_of_eight_columns() {
+    assert_sliced(&board(10, 8, false), 4, 4_235_482_818_156_697_040);
+}
+
+#[test]
+#[ignore = "slow: hours, with 20 GB of memory and 60 GB of disk"]
+fn ten_rows_of_nine_columns() {
+    assert_sliced(&board(10, 9, false), 4, 19_381_952_998_732_022_416_892);
 }

@@ -1,7 +1,7 @@
 //! Which cells and edges each stage decides, for a whole problem or for one half of it.
 
 use super::cursor::{Columns, Cursor};
-use super::order::{Order, Search, Sizes};
+use super::order::{Column, Order, Search, Sizes};
 use crate::method::dense::state::mirror;
 use crate::method::dense::state::pattern::MOST_SLOTS;
 use crate::method::dense::tuning::Tuning;
@@ -82,12 +82,8 @@ impl Listing {
         let cells = columns.widest.saturating_sub(adjacency.problem.apex.into());
         let (most_active, mut sizes) = ((cells as u32 * 5 / 8).clamp(4, 10), Sizes::default());
         let mut search = |mirrored| {
-            Self::search(
-                adjacency,
-                &columns,
-                Search::new(mirrored, most_active, tuning),
-                &mut sizes,
-            )
+            let search = Search::new(mirrored, most_active, tuning);
+            Self::search(adjacency, &columns, mirrored, |column| column.order(search, &mut sizes))
         };
         let (plain, cost) = search(false);
         let narrow = columns.widest <= mirror::MOST_SLOTS;
@@ -107,7 +103,9 @@ impl Listing {
     /// If the search is mirrored, the half must be symmetric.
     pub fn half(adjacency: &Adjacency, extent: &Extent, search: Search) -> Result<Self> {
         let columns = Cursor::columns(adjacency, extent.columns).ok_or_else(too_wide)?;
-        let (mut listing, _) = Self::search(adjacency, &columns, search, &mut Sizes::default());
+        let mut sizes = Sizes::default();
+        let order = |column: &Column| column.order_in_half(search, &mut sizes);
+        let (mut listing, _) = Self::search(adjacency, &columns, search.mirrored, order);
         listing.middle = extent.middle.clone();
         let image = |inner: InnerEdge| ends(adjacency, inner).map(|end| adjacency.image(end));
         let are_twins = |a: InnerEdge, b: InnerEdge| {
@@ -159,15 +157,14 @@ impl Listing {
         Ok(listing)
     }
 
-    /// The best stages for these columns, and their cost.
+    /// The stages of these columns, each in its `order`, and their cost.
     fn search(
         adjacency: &Adjacency,
         columns: &Columns,
-        search: Search,
-        sizes: &mut Sizes,
+        mirrored: bool,
+        order: impl FnMut(&Column) -> Order,
     ) -> (Self, f64) {
-        let orders: Vec<Order> =
-            columns.kinds.iter().map(|column| column.order(search, sizes)).collect();
+        let orders: Vec<Order> = columns.kinds.iter().map(order).collect();
         let mut stages = Vec::new();
         for (column, (cells, &kind)) in adjacency.columns().zip(&columns.sequence).enumerate() {
             for (i, rows) in orders[kind].stages.iter().enumerate() {
@@ -179,7 +176,7 @@ impl Listing {
             }
         }
         let cost = columns.sequence.iter().map(|&kind| orders[kind].cost).sum();
-        (Self { stages, mirrored: search.mirrored, middle: 0..0 }, cost)
+        (Self { stages, mirrored, middle: 0..0 }, cost)
     }
 
     /// One order of the vertices serves the whole sweep: the apex, then the cells by the stage that

@@ -22,6 +22,8 @@ const JOB_SHARE: f64 = 0.045;
 const LARGEST_JOB: f64 = 2.7e9;
 /// The cost of gathering and scattering a count, in steps.
 const PASS_COST: f64 = 1.5;
+/// A half takes a column upside down only if its states grow at most so many times by that.
+const TURNED_COST: f64 = 1.25;
 
 /// A column and the unfinished cells near it, numbered from 0 with the column's cells first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +66,15 @@ impl Search {
 pub(crate) struct Order {
     pub stages: Vec<Vec<usize>>,
     pub cost: f64,
+}
+
+impl Order {
+    /// The cells that are finished after each stage but the last.
+    fn stops(&self) -> Vec<u64> {
+        let done =
+            |stages: usize| self.stages[..stages].concat().iter().map(|cell| 1 << cell).sum();
+        (1..self.stages.len()).map(done).collect()
+    }
 }
 
 /// Sizes of states, remembered by what they depend on.
@@ -137,7 +148,29 @@ impl Column {
                 })
     }
 
+    /// The best order, or for a second opinion that order upside down.
     pub fn order(&self, search: Search, sizes: &mut Sizes) -> Order {
+        let best = self.best(search, &[], sizes).expect("a stage of one unit is always allowed");
+        if search.other_order { self.turned(best) } else { best }
+    }
+
+    /// The same in a half, whose last columns may hold every other row. Such a column can cost several
+    /// times as much upside down, and the second opinion is then the best order with other stops.
+    pub fn order_in_half(&self, search: Search, sizes: &mut Sizes) -> Order {
+        let order = self.order(search, sizes);
+        if !search.other_order {
+            return order;
+        }
+        let usual = self.turned(order.clone()).stops();
+        let mut cost = |stops: &[u64]| -> f64 {
+            stops.iter().map(|&done| sizes.counts(self.frontier(done, !0).0, 0)).sum()
+        };
+        let is_dear = cost(&order.stops()) > TURNED_COST * cost(&usual);
+        is_dear.then(|| self.best(search, &usual, sizes)).flatten().unwrap_or(order)
+    }
+
+    /// The cheapest order in which no stage ends with one of the `shunned` sets of cells finished.
+    fn best(&self, search: Search, shunned: &[u64], sizes: &mut Sizes) -> Option<Order> {
         let all = (1u64 << self.height()) - 1;
         let mut states = HashMap::new();
         let mut size = |done: u64, sizes: &mut Sizes| -> f64 {
@@ -153,7 +186,7 @@ impl Column {
         let mut bound = f64::INFINITY;
         while let Some((start, before)) = best.pop_first() {
             if start == all {
-                return self.vary(before, search);
+                return Some(before);
             }
             let mut reached = vec![(start, 0.0, [0; MOST_STEPS])];
             for steps in 0..MOST_STEPS {
@@ -178,7 +211,8 @@ impl Column {
                     let whole = members(end).all(|cell| self.unit(cell, search) & !end == 0);
                     let better =
                         best.get(&end).is_none_or(|known| cost < known.cost * (1.0 - 1e-9));
-                    if whole && better && self.allows(start, end, search, sizes) {
+                    let may_end = whole && !shunned.contains(&end);
+                    if may_end && better && self.allows(start, end, search, sizes) {
                         let stages = before
                             .stages
                             .iter()
@@ -192,14 +226,12 @@ impl Column {
                 reached = further;
             }
         }
-        unreachable!("a stage of one unit is always allowed")
+        None
     }
 
-    /// For a second opinion: the rows upside down, which on a symmetric column costs the same.
-    fn vary(&self, mut order: Order, search: Search) -> Order {
-        if search.other_order {
-            order.stages.iter_mut().flatten().for_each(|cell| *cell = self.height() - 1 - *cell);
-        }
+    /// The rows upside down, which on a symmetric column costs the same.
+    fn turned(&self, mut order: Order) -> Order {
+        order.stages.iter_mut().flatten().for_each(|cell| *cell = self.height() - 1 - *cell);
         order
     }
 }
