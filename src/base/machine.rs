@@ -112,6 +112,14 @@ fn left_in_groups(read: Read) -> Option<u64> {
     mounts.lines().filter_map(left_under).min()
 }
 
+/// The free bytes where a folder is, or would be made.
+pub(crate) fn free_space(folder: &Path) -> Option<u64> {
+    std::path::absolute(folder)
+        .ok()?
+        .ancestors()
+        .find_map(|folder| fs4::available_space(folder).ok())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

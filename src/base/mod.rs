@@ -17,7 +17,7 @@ pub use context::{Cancel, Progress};
 pub(crate) use context::{Checkpoint, Context};
 pub use error::{Error, Result};
 pub use excerpt::excerpt;
-pub(crate) use machine::{reserve, safe_budget};
+pub(crate) use machine::{free_space, reserve, safe_budget};
 pub(crate) use rewind::Rewind;
 pub use setting::Setting;
 pub(crate) use team::Team;

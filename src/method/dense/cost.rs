@@ -7,7 +7,7 @@ use super::setup::Setup;
 use super::state::frontier::{ByPairs, counts};
 use super::state::matching::{MOST_PAIRS, size};
 use crate::arith::weight::ROUNDED_BITS;
-use crate::base::Context;
+use crate::base::{Context, free_space};
 use crate::{Estimate, Method};
 use std::ops::Range;
 
@@ -31,6 +31,9 @@ const NETWORK_SECONDS: f64 = 5e-10;
 /// The first two in a replay.
 const REPLAY_STEP_SECONDS: f64 = 1.5e-10;
 const REPLAY_BLOCK_SECONDS: f64 = 1e-8;
+
+/// Disks differ in speed, so one is preferred to memory only where that is so many times quicker.
+const DISK_GAIN: f64 = 2.0;
 
 /// The bytes that it takes to file a block before a stage and after it, with room to spare.
 pub(crate) const ENTRY_BYTES: usize = 48;
@@ -119,7 +122,7 @@ pub(crate) struct Arrangement {
     pub estimate: Estimate,
 }
 
-/// The arrangements that fit, quickest first; if none does, the one that comes nearest.
+/// The arrangements that fit, best first; if none does, the one that comes nearest.
 pub(crate) fn arrangements(setup: &Setup, context: &Context) -> Vec<Arrangement> {
     let mut schemes =
         Vec::from_iter(setup.wish.modulus.map(|modulus| Scheme::Modulus(modulus.get())));
@@ -147,6 +150,15 @@ pub(crate) fn arrangements(setup: &Setup, context: &Context) -> Vec<Arrangement>
     }
     if all.iter().any(|each| each.estimate.fits) {
         all.retain(|each| each.estimate.fits);
+        // One pass through a disk may be quicker than many passes in memory.
+        let (usual, free) =
+            (all[0].estimate.seconds, context.spill.as_deref().and_then(free_space));
+        let gains = |Arrangement { partition_bytes, estimate, .. }: &Arrangement| {
+            partition_bytes.is_some()
+                && DISK_GAIN * estimate.seconds < usual
+                && free.is_some_and(|free| estimate.disk_bytes <= free)
+        };
+        all.sort_by_key(|each| !gains(each));
         return all;
     }
     let mut nearest =

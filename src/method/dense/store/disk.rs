@@ -40,14 +40,6 @@ struct Files {
     files: Vec<File>,
 }
 
-/// The free bytes where a folder is, or would be made.
-pub(crate) fn free_space(folder: &Path) -> Option<u64> {
-    std::path::absolute(folder)
-        .ok()?
-        .ancestors()
-        .find_map(|folder| fs4::available_space(folder).ok())
-}
-
 /// Refuses a folder that cannot take this many bytes.
 pub(crate) fn check_space(folder: &Path, option: &str, needed: u64) -> Result<()> {
     let name = folder.display();

@@ -4,9 +4,9 @@
 //! reading. A stream gives its pages back when it is dropped.
 
 use super::blocks::{Block, Pool, Spares};
-use super::disk::{failed, free_space};
+use super::disk::failed;
 use crate::arith::weight::sum;
-use crate::base::Budget;
+use crate::base::{Budget, free_space};
 use crate::method::dense::state::matching::size;
 use crate::{Error, Result};
 use std::fs::File;

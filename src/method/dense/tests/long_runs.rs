@@ -56,6 +56,23 @@ fn a_state_in_many_files_gives_the_same_counts() {
 }
 
 #[test]
+fn one_pass_through_a_disk_is_preferred_to_many_in_memory() {
+    let (problem, folder) = (strip(8, 100, false), tempfile::tempdir().unwrap());
+    let wish = Wish { rounded: true, ..Wish::default() };
+    let setup =
+        Setup::new(&problem, wish.clone(), Tuning::new(&wish), &Context::default()).unwrap();
+    let best = |memory, spills: bool| {
+        let mut context = Context::default().with_threads(2);
+        (context.memory, context.spill) = (Some(memory), spills.then(|| folder.path().into()));
+        let best = arrangements(&setup, &context).remove(0);
+        (best.scheme, best.partition_bytes.is_some())
+    };
+    assert_eq!(best(2_000_000_000, true), (Scheme::Rounded, false));
+    assert_eq!(best(1_200_000_000, true), (Scheme::Rounded, true));
+    assert_eq!(best(1_200_000_000, false), (Scheme::Residues { bits: 31 }, false));
+}
+
+#[test]
 fn a_sweep_that_outgrows_its_forecast_goes_on_in_residues() {
     let (problem, context) = (strip(3, 200, true), Context::default());
     let setup = Setup::new(&problem, Wish::default(), Tuning { prune: false, ..eager() }, &context)
