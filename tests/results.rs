@@ -84,6 +84,37 @@ fn the_narrower_tables_can_be_counted_again() {
 }
 
 #[test]
+fn the_closed_squares_extend_the_published_ones_by_the_sum_of_the_slices() {
+    let (ours, published) = (rows("results/closed-2nx2n.txt"), rows("oeis/A001230.txt"));
+    assert_eq!((ours.len(), &ours[..4]), (5, &published[..]));
+
+    let ledger = std::fs::read_to_string("data/results/closed-10x10/tourcount.ledger").unwrap();
+    let json = &ledger[ledger.find('{').unwrap()..=ledger.rfind('}').unwrap()];
+    let ledger: serde_json::Value = serde_json::from_str(json).unwrap();
+    let slices = ledger["slices"].as_array().unwrap();
+    // For each order, the end and the sum of the slice that begins at each number.
+    let [mut first, mut second] = [(); 2].map(|()| BTreeMap::new());
+    for slice in slices {
+        let order = if slice["cut"] == slices[0]["cut"] { &mut first } else { &mut second };
+        let [from, to] = ["from", "to"].map(|key| slice[key].as_u64().unwrap());
+        order.insert(from, (to, slice["sum"].as_str().unwrap().parse::<u128>().unwrap()));
+    }
+    let sum = |order: &BTreeMap<u64, (u64, u128)>, mut from, to| {
+        let mut sum = 0;
+        while from != to {
+            (from, sum) = (order[&from].0, sum + order[&from].1);
+        }
+        sum
+    };
+    assert_eq!(sum(&first, 0, 3u64.pow(12)).to_string(), ours[4][1]);
+    let twice = Vec::from_iter(first.iter().filter(|(from, _)| second.contains_key(*from)));
+    assert!(twice.len() >= 2);
+    for (&from, &(to, once)) in twice {
+        assert_eq!(sum(&second, from, to), once, "the slice from {from}");
+    }
+}
+
+#[test]
 fn the_open_squares_are_half_of_the_published_directed_ones() {
     let (ours, published) = (rows("results/open-nxn.txt"), rows("oeis/A165134.txt"));
     assert_eq!((ours.len(), published.len()), (9, 8));
