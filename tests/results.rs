@@ -17,6 +17,7 @@ const RESULTS: &[Table] = &[
     ("results/open-6xn.txt", true, 6, 1),
     ("results/open-7xn.txt", true, 7, 1),
     ("results/open-8xn.txt", true, 8, 1),
+    ("results/open-9xn.txt", true, 9, 1),
 ];
 
 const PUBLISHED: &[Table] = &[
@@ -29,6 +30,7 @@ const PUBLISHED: &[Table] = &[
     ("oeis/A083386.txt", true, 5, 1),
     ("oeis/A306281.txt", true, 6, 1),
     ("oeis/A306283.txt", true, 7, 1),
+    ("oeis/A391009.txt", true, 9, 1),
 ];
 
 fn rows(file: &str) -> Vec<Vec<String>> {

@@ -16,7 +16,7 @@ use crate::method::dense::state::pattern::MOST_SLOTS;
 use crate::problem::{Adjacency, Edge, Problem};
 use hashbrown::HashMap;
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// The most cells whose degrees tell slices apart. A slice has a table of all their patterns.
 pub(super) const MOST_DIGITS: usize = 12;
@@ -348,6 +348,18 @@ fn price(adjacency: &Adjacency, extent: &Extent) -> Option<(usize, f64, f64)> {
 }
 
 impl Half {
+    /// The degrees that a tour can give a middle cell in this half, given its edges in each.
+    pub fn degrees(&self, cell: usize) -> RangeInclusive<usize> {
+        let [mut own, mut others] = [0, 0];
+        for (edge, neighbour) in self.adjacency.edges_at(cell) {
+            let inner = self.extent.inner.iter().find(|inner| inner.edge == edge);
+            let is_own = inner.is_some() || neighbour < self.extent.middle.start;
+            own += usize::from(is_own);
+            others += usize::from(!is_own || inner.is_some_and(|inner| inner.shared));
+        }
+        2 - others.min(2)..=own.min(2)
+    }
+
     /// For each vertex of the whole problem, how long before the end of this half its degree is
     /// settled. First comes 2 for each column and 1 for the inner edges, and then the cells left in
     /// the column that settles it. A column is swept from the end that has fewer neighbours.

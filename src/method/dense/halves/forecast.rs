@@ -182,9 +182,9 @@ fn draw(frontier: &Frontier, counts: f64, size: &dyn Fn(usize) -> f64) -> Vec<Pa
     Census::new(frontier).draw_by(samples, size, &mut ChaCha8Rng::seed_from_u64(0))
 }
 
-/// The numbers of some middle patterns, ascending. They depend on the cut alone.
+/// The numbers of some middle patterns that a tour may have, ascending. They depend on the cut alone.
 pub(super) fn middle_numbers(cut: &Cut) -> Vec<u64> {
-    let Half { adjacency, extent, counts, .. } = &cut.halves[0];
+    let half @ Half { adjacency, extent, counts, .. } = &cut.halves[0];
     let cells: Vec<usize> = adjacency
         .problem
         .apex
@@ -201,7 +201,11 @@ pub(super) fn middle_numbers(cut: &Cut) -> Vec<u64> {
     };
     let numbering =
         Numbering::new(&cells, &cut.middle[..cut.digits], views(cut, 0, true).each_ref());
-    let drawn = draw(&frontier, *counts, &|pairs| size(pairs) as f64);
+    let mut drawn = draw(&frontier, *counts, &|pairs| size(pairs) as f64);
+    for (slot, &cell) in cells.iter().enumerate() {
+        let degrees = half.degrees(cell);
+        drawn.retain(|pattern| degrees.contains(&pattern.degree(slot).into()));
+    }
     let mut numbers: Vec<u64> = drawn.into_iter().map(|pattern| numbering.least(pattern)).collect();
     numbers.sort_unstable();
     numbers

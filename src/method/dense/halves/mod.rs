@@ -13,9 +13,10 @@
 //! - what is summed: [`cut`], [`slices`];
 //! - its price, and the way to fit it in memory: [`forecast`], [`legs`], [`placed`], [`arrangement`];
 //! - one stage, and the pairing: [`filing`], [`queue`], [`worker`], [`porter`], [`stage`], [`meeting`];
-//! - all the slices: [`run`], [`setup`];
+//! - all the slices: [`run`], [`agenda`], [`setup`];
 //! - the way back from the middle: [`back`].
 
+mod agenda;
 mod arrangement;
 pub(crate) mod back;
 mod cut;

@@ -1,9 +1,9 @@
 //! The halves under the contract of a method: the choice of cut, checkpoints, shares and guards.
 
+use super::agenda::{Agenda, name};
 use super::arrangement::{Arrangement, Planner, SAMPLE, SEVERAL_SLICES, divide};
 use super::cut::{Cut, cuts};
 use super::forecast::{Side, middle_numbers, middle_numbers_in};
-use super::run::{note_overrun, run};
 use super::slices::round_quantiles;
 use super::stage::too_long;
 use crate::base::Context;
@@ -211,22 +211,19 @@ impl<'p> Halves<'p> {
             let parts = arrangement.slices.iter().flat_map(|slice| divide(slice, &[start, end]));
             arrangement.slices = parts.collect();
         }
-        let slices = self.slices(
-            &self.sides,
-            self.numbers.clone(),
-            Some(arrangement),
-            folder.as_mut(),
-            context,
-            &mut report,
-        )?;
+        let planner = Planner::new(&self.cut, &self.sides, context);
+        let agenda = Agenda::new(planner, self.numbers.clone(), folder.as_mut());
+        report.slices = agenda.saved();
+        if report.slices > 0 {
+            report.notes.push(format!("the checkpoint held {} of the slices", report.slices));
+        }
+        let slices = agenda.finish((report.slices == 0).then_some(arrangement), &mut report)?;
         report.checks.push("every page of the state kept its checksum".into());
         if self.arrangement.audited {
             report.checks.push("the counts of every job added up".into());
         }
-        let holds_sample =
-            |slice: &&Slice| sample.as_ref().is_some_and(|it| slice.numbers.contains(&it.start));
-        if let Some(sample) = slices.iter().find(holds_sample) {
-            match self.confirm(sample, folder.as_mut(), context)? {
+        if let Some(slice) = sample.and_then(|sample| to_confirm(&slices, sample.start)) {
+            match self.confirm(slice, folder.as_mut(), context)? {
                 true => report.checks.push("a slice counted again in another order agreed".into()),
                 false => report.notes.push("no check by a second order was within reach".into()),
             }
@@ -255,13 +252,13 @@ impl<'p> Halves<'p> {
         let (tuning, other_order) = (self.sides[0].setup.tuning, !self.search.other_order);
         let search = Search { other_order, ..self.search };
         let sides = sides(&self.cut, search, Tuning { other_order, ..tuning }, context)?;
-        let arrangement =
-            Planner::new(&self.cut, &sides, context).arrange(std::slice::from_ref(&slice.numbers));
-        if !arrangement.estimate.fits {
+        let planner = Planner::new(&self.cut, &sides, context);
+        let agenda = Agenda::new(planner, slice.numbers.clone(), folder);
+        let arrangement = agenda.arrange();
+        if arrangement.as_ref().is_some_and(|it| !it.estimate.fits) {
             return Ok(false);
         }
-        let (numbers, report) = (slice.numbers.clone(), &mut Report::default());
-        let again = match self.slices(&sides, numbers, Some(arrangement), folder, context, report) {
+        let again = match agenda.finish(arrangement, &mut Report::default()) {
             Err(Error::OutOfMemory { .. }) => return Ok(false),
             again => again?,
         };
@@ -271,58 +268,11 @@ impl<'p> Halves<'p> {
         }
     }
 
-    /// A few numbers from the thick of them. The slice that holds the first is counted twice.
+    /// A few numbers from the thick of them, to be counted twice.
     fn sample(&self) -> Range<u64> {
         let numbers = middle_numbers_in(&self.cut, &self.numbers);
         let at = |place: usize| numbers.get(place).copied().unwrap_or(self.numbers.start);
         at(numbers.len() / 2)..at(numbers.len() / 2 + numbers.len() / SAMPLE) + 1
-    }
-
-    /// Slices that make up some numbers, in order: those in the checkpoint, and the rest counted now.
-    /// The forecast of memory is no bound, so an arrangement may fail, and a leaner one then goes on.
-    fn slices(
-        &self,
-        sides: &[Side],
-        numbers: Range<u64>,
-        mut arranged: Option<Arrangement>,
-        mut folder: Option<&mut Folder>,
-        context: &Context,
-        report: &mut Report,
-    ) -> Result<Vec<Slice>> {
-        let (cut, mut done) = (name(&self.cut, sides[0].setup.tuning), Vec::<Slice>::new());
-        for saved in
-            folder.iter().flat_map(|folder| folder.slices()).filter(|saved| saved.cut == cut)
-        {
-            if missing(&numbers, &done)
-                .iter()
-                .any(|gap| gap.start <= saved.numbers.start && saved.numbers.end <= gap.end)
-            {
-                done.push(saved.clone());
-            }
-        }
-        if !done.is_empty() {
-            report.notes.push(format!("the checkpoint held {} of the slices", done.len()));
-            (report.slices, arranged) = (done.len(), None);
-        }
-        let mut planner = Planner::new(&self.cut, sides, context);
-        while let wanted @ [_, ..] = &missing(&numbers, &done)[..] {
-            let arrangement = arranged.take().unwrap_or_else(|| planner.arrange(wanted));
-            let mut keep = |numbers, sum| {
-                done.push(Slice { cut, numbers, sum });
-                folder
-                    .iter_mut()
-                    .try_for_each(|folder| folder.save_slice(done[done.len() - 1].clone()))
-            };
-            match run(&mut planner, &arrangement, report, &mut keep) {
-                Err(Error::OutOfMemory { .. }) if arrangement.estimate.fits => {
-                    note_overrun(report);
-                    planner.beware(&arrangement);
-                }
-                outcome => outcome?,
-            }
-        }
-        done.sort_by_key(|slice| slice.numbers.start);
-        Ok(done)
     }
 }
 
@@ -341,6 +291,11 @@ impl Setup for Halves<'_> {
     }
 }
 
+/// The slice to count twice: the one that holds the sample, unless it has no tours and another has.
+pub(super) fn to_confirm(slices: &[Slice], sample: u64) -> Option<&Slice> {
+    slices.iter().min_by_key(|it| (it.sum == BigUint::ZERO, !it.numbers.contains(&sample)))
+}
+
 fn sides(cut: &Cut, search: Search, tuning: Tuning, context: &Context) -> Result<Vec<Side>> {
     let sides = cut
         .halves
@@ -351,19 +306,4 @@ fn sides(cut: &Cut, search: Search, tuning: Tuning, context: &Context) -> Result
         true => Ok(sides),
         false => Err(too_long()),
     }
-}
-
-/// The name under which a checkpoint files a cut's slices. Those of another order are kept apart.
-fn name(cut: &Cut, tuning: Tuning) -> Digest {
-    cut.digest() ^ Digest::from(tuning.other_order)
-}
-
-/// The parts of a range that some slices within it leave out.
-fn missing(numbers: &Range<u64>, done: &[Slice]) -> Vec<Range<u64>> {
-    let mut points: Vec<u64> =
-        done.iter().flat_map(|slice| [slice.numbers.start, slice.numbers.end]).collect();
-    points.sort_unstable();
-    let mut gaps = divide(numbers, &points);
-    gaps.retain(|gap| done.iter().all(|slice| slice.numbers != *gap));
-    gaps
 }

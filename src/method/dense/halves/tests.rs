@@ -1,8 +1,12 @@
 //! The halves against the whole sweep, on every cut and with every fast path switched on and off.
 
+use super::cut::Cut;
+use super::forecast::middle_numbers;
 use super::placed::Allowances;
-use super::setup::{Halves, Portion, candidates};
+use super::setup::{Halves, Portion, candidates, to_confirm};
+use super::slices::round_quantiles;
 use crate::base::Context;
+use crate::method::dense::known::Slice;
 use crate::method::dense::tests::long_runs::saving;
 use crate::method::dense::tests::{any_tuning, collect, dense, eager, strip};
 use crate::method::dense::tuning::{Fault, Tuning};
@@ -169,7 +173,7 @@ fn the_other_order_holds_no_more_where_a_column_is_swept_as_two() {
 }
 
 #[test]
-fn a_second_order_that_does_not_fit_does_not_cost_the_count() {
+fn a_second_order_that_does_not_fit_costs_neither_the_count_nor_an_earlier_check() {
     let (problem, folder) = (board(5, 8, false), tempfile::tempdir().unwrap());
     let mut context = saving(folder.path(), |_| false);
     let halves = |always_guard| {
@@ -182,7 +186,51 @@ fn a_second_order_that_does_not_fit_does_not_cost_the_count() {
     let (found, report) = count(&guarded, &context).unwrap();
     assert_eq!(found, whole(&problem));
     assert!(report.notes.iter().any(|note| note.contains("second order")), "{report:?}");
-    assert!(report.checks.iter().all(|check| !check.contains("again")), "{report:?}");
+    let is_confirmed = |report: &Report| report.checks.iter().any(|check| check.contains("again"));
+    assert!(!is_confirmed(&report), "{report:?}");
+    for memory in [None, Some(1000)] {
+        context.memory = memory;
+        let (found, report) = count(&guarded, &context).unwrap();
+        assert!(found == whole(&problem) && is_confirmed(&report), "{report:?}");
+    }
+}
+
+/// On this cut the leading digit cannot be 0, since its cell has only one move to the right.
+fn lopsided(problem: &Problem) -> Cut {
+    let is_lopsided = |cut: &Cut| {
+        let half = &cut.halves[0];
+        !half.degrees(half.names.iter().position(|&it| it == cut.middle[0]).unwrap()).contains(&0)
+    };
+    candidates(problem, false).unwrap().into_iter().find(is_lopsided).unwrap()
+}
+
+#[test]
+fn no_slice_is_spent_on_degrees_that_no_tour_has() {
+    for problem in [board(5, 6, true), board(7, 8, true), board(9, 10, true)] {
+        let cut = lopsided(&problem);
+        let numbers = middle_numbers(&cut);
+        assert!(numbers.len() > 50 && numbers[0] >= cut.end() / 3, "{numbers:?}");
+    }
+}
+
+/// docs/results.md names these, and says that the stored slices add up with no further count.
+#[test]
+fn some_shares_of_10x10_are_slices_of_our_count() {
+    let cuts = candidates(&board(10, 10, false), false).unwrap();
+    let numbers = middle_numbers(cuts.iter().find(|cut| cut.slices_well).unwrap());
+    let [quarters, sixteenths] = [4, 16].map(|shares| round_quantiles(&numbers, shares));
+    assert_eq!(quarters[..2], [177_147, 236_196]);
+    assert_eq!([0, 13, 14].map(|point| sixteenths[point]), [59_049, 265_599, 275_562]);
+    assert!((209_952..236_196).contains(&numbers[numbers.len() / 2]));
+}
+
+#[test]
+fn the_slice_that_is_counted_twice_has_tours() {
+    let slice = |numbers, sum: u8| Slice { cut: 0, numbers, sum: sum.into() };
+    let slices = [slice(0..3, 0), slice(3..6, 7), slice(6..9, 5)];
+    let starts = [1, 4, 8].map(|sample| to_confirm(&slices, sample).unwrap().numbers.start);
+    assert_eq!(starts, [3, 3, 6]);
+    assert_eq!(to_confirm(&slices[..1], 1).unwrap().numbers, 0..3);
 }
 
 #[test]

@@ -157,16 +157,16 @@ impl Column {
     /// The same in a half, whose last columns may hold every other row. Such a column can cost several
     /// times as much upside down, and the second opinion is then the best order with other stops.
     pub fn order_in_half(&self, search: Search, sizes: &mut Sizes) -> Order {
-        let order = self.order(search, sizes);
+        let best = self.order(Search { other_order: false, ..search }, sizes);
         if !search.other_order {
-            return order;
+            return best;
         }
-        let usual = self.turned(order.clone()).stops();
+        let (usual, turned) = (best.stops(), self.turned(best));
         let mut cost = |stops: &[u64]| -> f64 {
             stops.iter().map(|&done| sizes.counts(self.frontier(done, !0).0, 0)).sum()
         };
-        let is_dear = cost(&order.stops()) > TURNED_COST * cost(&usual);
-        is_dear.then(|| self.best(search, &usual, sizes)).flatten().unwrap_or(order)
+        let is_dear = cost(&turned.stops()) > TURNED_COST * cost(&usual);
+        is_dear.then(|| self.best(search, &usual, sizes)).flatten().unwrap_or(turned)
     }
 
     /// The cheapest order in which no stage ends with one of the `shunned` sets of cells finished.
