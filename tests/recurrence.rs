@@ -6,9 +6,12 @@ use common::run;
 use serde_json::Value;
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 use tourcount::format::recurrence::{RecurrenceFormat as Format, write};
 use tourcount::sequence::{Digits, OddZeros, Recurrence, growth, oeis, recurrence};
-use tourcount::{Board, Cell, Error, Family, Method, Modulus, Options, Question, count, table};
+use tourcount::{
+    Board, Cancel, Cell, Error, Family, Method, Modulus, Options, Question, count, table,
+};
 
 const P: u128 = 1_000_000_007;
 
@@ -348,6 +351,28 @@ fn a_law_foretells_far_counts() {
             assert!(error.abs() < 1e-8, "{family} {question} {n}: {error}");
         }
     }
+}
+
+#[test]
+fn a_dear_law_is_not_swept_twice() {
+    let first_sweep = |rows: usize, options: Options| {
+        let (switch, columns) = (Cancel::default(), Arc::new(OnceLock::new()));
+        let seen = columns.clone();
+        let options = options.method(Method::Dense).memory(2 << 30).cancel(switch.clone());
+        let options = options.on_progress(move |now| {
+            if now.columns > 0 {
+                seen.get_or_init(|| now.columns);
+                switch.cancel();
+            }
+        });
+        let stopped = growth(&Family::strip(rows), &Question::open(), &options);
+        assert!(matches!(stopped, Err(Error::Cancelled)));
+        *columns.get().unwrap()
+    };
+    assert_eq!(first_sweep(7, Options::default()), 204);
+    assert_eq!(first_sweep(4, Options::default()), 104);
+    // Exact counts grow, so later columns cost more.
+    assert_eq!(first_sweep(6, Options::default().double_check()), 104);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::count::lower::strip;
 use crate::count::{Purpose, Table};
 use crate::series::{Law, Measured, Sample};
-use crate::{Error, Family, Options, Question, Report, Result};
+use crate::{Error, Estimate, Family, Options, Question, Report, Result};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -22,6 +22,8 @@ const DEAR_SECONDS: f64 = 5.0;
 const QUICK_SECONDS: f64 = 0.2;
 /// A longer sweep may take this long, or three times as long as the first.
 const PATIENCE: f64 = 60.0;
+/// A sweep of twice the length that takes less than so many times as long has columns as cheap.
+const AS_CHEAP: f64 = 2.5;
 /// Rounding leaves no more than these.
 const GROWTH_DIGITS: i32 = 14;
 const GROWTH_DECIMALS: i32 = 12;
@@ -133,12 +135,23 @@ pub fn growth(family: &Family, question: &Question, options: &Options) -> Result
     let irregular = strip::irregular_columns(family, question);
     let (mut counts, mut report) = (Counts { step, irregular, all: Vec::new() }, Report::default());
     let (mut laws, mut patience) = (None, None);
-    for length in LENGTHS {
+    let sweep = |first: usize, length: usize| -> Result<(Table, Estimate)> {
         let last = length.div_ceil(step).max(length / 4).saturating_add(irregular / step);
-        let table = Table::new(family, counts.all.len() + 1..=last, question, options)?;
-        let table = table.wanted_for(Purpose::Growth);
+        let table =
+            Table::new(family, first..=last, question, options)?.wanted_for(Purpose::Growth);
         let estimate = table.estimate()?;
+        Ok((table, estimate))
+    };
+    for length in LENGTHS {
+        let (table, estimate) = sweep(counts.all.len() + 1, length)?;
         let is_dear = estimate.seconds > DEAR_SECONDS;
+        let is_as_cheap = |(_, longer): (Table, Estimate)| {
+            longer.fits && longer.seconds < AS_CHEAP * estimate.seconds
+        };
+        // A dear sweep ends as soon as the law has settled, but the next would start all over.
+        if is_dear && length == LENGTHS[0] && sweep(1, LENGTHS[1]).is_ok_and(is_as_cheap) {
+            continue;
+        }
         match patience {
             None => patience = Some(PATIENCE.max(3.0 * estimate.seconds)),
             Some(most) if estimate.seconds > most || !estimate.fits => break,
