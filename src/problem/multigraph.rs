@@ -29,10 +29,21 @@ impl Edge {
     }
 }
 
-/// The sets of edges that are counted. Two parallel edges form a cycle; one edge does not.
+/// Two edges that add to the value of any set that holds them both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pair {
+    /// Their places among the problem's edges, ascending.
+    pub edges: [usize; 2],
+    pub score: i32,
+    /// Pairs that lie close together have the same number here. Any numbers give the same answer.
+    pub district: usize,
+}
+
+/// The sets of edges that are counted. Two parallel edges form a cycle; one edge does not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Structure {
     /// One cycle through every vertex.
+    #[default]
     Tour,
     /// One cycle through every vertex, with an odd number of `odd` edges.
     OddTour,
@@ -56,13 +67,15 @@ impl Structure {
 }
 
 /// A counting problem, or a nested sequence of them that one sweep answers.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Problem {
     /// The ordinary vertices are `0..cells`.
     pub cells: usize,
     /// Whether there is one more vertex, numbered `cells`, that belongs to every readout.
     pub apex: bool,
     pub edges: Vec<Edge>,
+    /// Only a distribution has any. A problem that is derived from this one has none.
+    pub pairs: Vec<Pair>,
     pub structure: Structure,
     /// Where each column ends, ascending to `cells`: a good order to sweep in, but for the order
     /// within each column. Empty if the numbering of the vertices means nothing.
@@ -74,6 +87,11 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// The tours of a graph whose numbering means nothing, with no apex and one readout.
+    pub fn on(cells: usize, edges: Vec<Edge>) -> Self {
+        Self { cells, edges, readouts: vec![cells], ..Self::default() }
+    }
+
     /// The number of vertices, the apex included.
     pub fn vertices(&self) -> usize {
         self.cells + usize::from(self.apex)
@@ -148,6 +166,6 @@ impl Problem {
 
     /// The same kind of problem on another graph, with one readout and no columns.
     fn with_edges(&self, cells: usize, edges: Vec<Edge>) -> Self {
-        Self { cells, edges, columns: Vec::new(), readouts: vec![cells], ..*self }
+        Self { apex: self.apex, structure: self.structure, ..Self::on(cells, edges) }
     }
 }

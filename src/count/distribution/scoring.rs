@@ -129,6 +129,6 @@ fn undirected(problem: &Problem) -> Problem {
         structure: Structure::Covers,
         columns: tripled(&problem.columns),
         readouts: tripled(&problem.readouts),
-        ..*problem
+        ..Problem::default()
     }
 }

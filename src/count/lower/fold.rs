@@ -231,7 +231,7 @@ impl<'a> Fold<'a> {
         let mut columns: Vec<_> = self.numbering.columns.iter().map(met_by).collect();
         columns.dedup();
         let cells = self.orbits();
-        Problem { cells, apex, edges, structure, columns, readouts: vec![cells] }
+        Problem { apex, structure, columns, ..Problem::on(cells, edges) }
     }
 
     /// The paths that have one end in each of two sets of orbits, if there can be any. With each

@@ -78,7 +78,7 @@ fn on_digraph(split: &Graph, question: &Question) -> Lowered {
                 .map(|vertex| Edge { forced: given.is_some(), ..Edge::new(half(vertex), cells) }),
         );
     }
-    let problem = Problem { cells, apex, edges, structure, columns: vec![], readouts: vec![cells] };
+    let problem = Problem { apex, structure, ..Problem::on(cells, edges) };
     Lowered { problem, cells: Vec::new(), directions: 1 }
 }
 
@@ -127,7 +127,7 @@ pub(super) fn pose(
     }
     let (structure, reversible) = structure(question);
     Lowered {
-        problem: Problem { cells, apex, edges, structure, columns: vec![], readouts: vec![cells] },
+        problem: Problem { apex, structure, ..Problem::on(cells, edges) },
         cells: Vec::new(),
         directions: if question.directed && reversible && !is_one_cell { 2 } else { 1 },
     }

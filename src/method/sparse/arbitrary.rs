@@ -68,7 +68,7 @@ pub(crate) fn plain(
     structure: Structure,
 ) -> Problem {
     let edges = edges.into_iter().map(|(u, v)| Edge::new(u, v)).collect();
-    Problem { cells, apex: false, edges, structure, columns: Vec::new(), readouts: vec![cells] }
+    Problem { structure, ..Problem::on(cells, edges) }
 }
 
 /// A board without holes, with one readout.
@@ -114,7 +114,7 @@ pub(crate) fn problem(random: &mut impl Rng, most: usize, structure: Structure) 
     };
     let columns = if columns { some((1..=cells).collect(), 0.5) } else { Vec::new() };
     let readouts = if columns.is_empty() { vec![cells] } else { some(columns.clone(), 0.7) };
-    Problem { cells, apex, edges, structure, columns, readouts }
+    Problem { apex, structure, columns, readouts, ..Problem::on(cells, edges) }
 }
 
 /// Every readout, by listing the sets of edges in which no degree exceeds 2.

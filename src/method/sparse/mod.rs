@@ -144,7 +144,8 @@ fn beginning(problem: &Problem) -> Option<Problem> {
     }
     let readouts = problem.readouts.iter().copied().take_while(|&end| end < cells).chain([cells]);
     let edges = problem.edges_within(cells);
-    Some(Problem { cells, edges, columns, readouts: readouts.collect(), ..*problem })
+    let readouts = readouts.collect();
+    Some(Problem { cells, edges, pairs: Vec::new(), columns, readouts, ..*problem })
 }
 
 impl<'p, A> Sparse<'p, A> {

@@ -4,7 +4,7 @@
 
 use crate::Graph;
 use crate::method::backtrack::partial::{Partial, Ties};
-use crate::problem::{Edge, Problem, Structure};
+use crate::problem::{Edge, Problem};
 
 /// What a tour must do, in terms of the graph's vertices. It also uses the graph's fixed edges.
 #[derive(Clone, Debug, Default)]
@@ -53,14 +53,7 @@ impl Demand {
                 ties.banned.extend(image.is_none().then_some(edge));
             }
         }
-        let problem = Problem {
-            cells,
-            apex: !self.closed,
-            edges,
-            structure: Structure::Tour,
-            columns: Vec::new(),
-            readouts: vec![cells],
-        };
+        let problem = Problem { apex: !self.closed, ..Problem::on(cells, edges) };
         Partial::new(&problem, ties)
     }
 

@@ -323,7 +323,8 @@ impl CutSearch {
             ..Edge::new(numbers[edge.u], numbers[edge.v])
         };
         let edges = problem.edges.iter().map(renumbered).collect();
-        let problem = Problem { edges, columns, readouts: vec![problem.cells], ..**problem };
+        let readouts = vec![problem.cells];
+        let problem = Problem { edges, pairs: Vec::new(), columns, readouts, ..**problem };
         let extent = StageExtent {
             columns: own.len(),
             middle: own_cells.len()..own_cells.len() + middle.concat().len(),
