@@ -95,11 +95,11 @@ fn json_keeps_the_order_of_its_keys() {
     for (line, keys) in [
         (
             "count 3x4",
-            "count method subject question modulus version checks notes seconds memory_bytes",
+            "count method subject question modulus version checks notes warnings seconds memory_bytes",
         ),
         (
             "table 3 --to 1",
-            "n count rows cols method subject question modulus version checks notes seconds memory_bytes",
+            "n count rows cols method subject question modulus version checks notes warnings seconds memory_bytes",
         ),
         (
             "estimate 3x4",
@@ -365,6 +365,10 @@ fn files_appear_whole_or_not_at_all() {
     assert_eq!(fs::read_to_string(&partial).unwrap(), "the work of an earlier run");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 
+    // The old file goes only when the new results are as long.
+    assert_eq!(table("3"), 0);
+    assert_eq!(fs::read_to_string(&partial).unwrap(), "the work of an earlier run");
+    fs::write(&partial, "# an earlier run\n12 176\n13 0\n").unwrap();
     assert_eq!(table("3"), 0);
     assert_eq!(terms(&fs::read_to_string(&file).unwrap()), ["12 176", "13 0", "14 1536"]);
     // The growth per column is the square root of 1536/176.

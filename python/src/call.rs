@@ -2,8 +2,8 @@
 //! so none is ever ignored.
 
 use crate::failure::{Outcome, in_keywords, invalid};
-use crate::job::{Job, Step, Watch};
-use crate::package::{Object, python, remark, result, tell};
+use crate::job::{Job, Watch};
+use crate::package::{Object, python, remark, result, tell, warn};
 use crate::value::{Argument, Value};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -95,15 +95,9 @@ impl<'py> Call<'py> {
         &mut self,
         options: Options,
         work: impl FnOnce(&Options, &dyn Fn(I) -> Result<()>) -> Result<T> + Send + 'static,
-        mut each: impl FnMut(I) -> Outcome<()>,
+        each: impl FnMut(I) -> Outcome<()>,
     ) -> Outcome<T> {
-        let mut job = Job::start(options, self.watch, work)?;
-        loop {
-            match job.next(self.py)? {
-                Step::Item(item) => each(item).inspect_err(|_| job.stop(self.py))?,
-                Step::Done(result) => return Ok(result),
-            }
-        }
+        Job::start(options, self.watch, work)?.finish(self.py, each)
     }
 
     /// Does work that has only a result.
@@ -161,9 +155,12 @@ impl<'py> Call<'py> {
         self.gather(Options::default(), |_, _| noted(), |never: Infallible| match never {})
     }
 
-    /// Logs a report's notes, and hands it to `stats`.
+    /// Logs a report's notes, gives its warnings, and hands it to `stats`.
     pub fn tell(&self, report: &Report) -> Outcome<()> {
         remark(self.py, &report.notes)?;
+        for warning in &report.warnings {
+            warn(self.py, warning)?;
+        }
         let Some(stats) = &self.stats else { return Ok(()) };
         let report = result!(
             self.py,
@@ -176,6 +173,7 @@ impl<'py> Call<'py> {
                 memory_bytes: report.memory_bytes,
                 seconds: report.seconds,
                 checks: &report.checks,
+                warnings: Vec::from_iter(report.warnings.iter().map(in_keywords)),
                 notes: Vec::from_iter(report.notes.iter().map(in_keywords)),
             }
         );

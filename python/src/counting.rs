@@ -2,17 +2,18 @@
 
 use crate::call::Call;
 use crate::failure::Outcome;
+use crate::gathered::{Gathered, in_python};
 use crate::held::Held;
 use crate::labels::Vertices;
-use crate::output::{Room, write_to};
-use crate::package::{Object, object, remark, result, warn};
+use crate::output::write_to;
+use crate::package::{Object, object, result, warn};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::collections::BTreeMap;
 use tourcount::format;
 use tourcount::request::formats::{DISTRIBUTIONS, HEAT, STYLES, TABLES};
 use tourcount::request::{CountTask, Output, Request, Source, TermValue};
-use tourcount::{BigUint, GridReport, Share};
+use tourcount::{GridReport, Share};
 
 pub fn count<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     let (task, _, options) = call.prepare(Request::count)?;
@@ -28,43 +29,6 @@ pub fn count<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     })?;
     call.tell(&report)?;
     in_python(call.py, value)
-}
-
-fn in_python(py: Python<'_>, value: TermValue) -> Outcome<Object<'_>> {
-    match value {
-        TermValue::Count(count) => object(py, count),
-        TermValue::Distribution(counts) => object(py, counts),
-    }
-}
-
-/// Terms on their way into a dictionary.
-pub struct Gathered<'py> {
-    each: Option<Object<'py>>,
-    room: Room,
-}
-
-impl<'py> Gathered<'py> {
-    pub fn new(call: &mut Call<'py>) -> Outcome<Self> {
-        match call.take("each") {
-            Some(each) if !each.value.is_callable() => Err(each.not("a function")),
-            each => Ok(Self { each: each.map(|each| each.value), room: Room::new() }),
-        }
-    }
-
-    pub fn add(&mut self, terms: &Bound<'py, PyDict>, n: i128, value: TermValue) -> Outcome<()> {
-        // Python keeps 30 bits in 4 bytes, and an entry with its key takes about 100 more.
-        let bytes = |count: &BigUint| count.bits() / 7 + 100;
-        self.room.claim(match &value {
-            TermValue::Count(count) => bytes(count),
-            TermValue::Distribution(counts) => counts.values().map(bytes).sum(),
-        })?;
-        let value = in_python(terms.py(), value)?;
-        terms.set_item(n, &value)?;
-        if let Some(each) = &self.each {
-            each.call1((n, value))?;
-        }
-        Ok(())
-    }
 }
 
 impl Call<'_> {
@@ -86,13 +50,13 @@ pub fn table<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     let output = if is_distribution { call.output(DISTRIBUTIONS)? } else { call.output(TABLES)? };
     if output.format.is_some() || output.file.is_some() {
         let table = call.resolve(move |on_note| request.table(on_note))?;
-        let (text, done) = call.run(options, move |options| {
-            write_to(output.file.as_deref(), |out| table.write(out, None, &output, options))
+        let (text, done) = call.write(output.file.clone(), options, move |out, options| {
+            table.write(out, None, &output, options)
         })?;
         call.tell_of_grid(&done)?;
         return object(py, text);
     }
-    let mut gathered = Gathered::new(call)?;
+    let gathered = Gathered::new(call)?;
     let table = call.resolve(move |on_note| request.table(on_note))?;
     let by_rows = PyDict::new(py);
     let mut columns = Vec::new();
@@ -104,15 +68,12 @@ pub fn table<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
         }
         columns.push(terms);
     }
-    let done = call.gather(
-        options,
-        move |options, hand_over| {
-            table.count(options, &mut |at, n, value| hand_over((at, n, value)))
-        },
-        |(at, n, value): (usize, usize, _)| gathered.add(&columns[at], n as i128, value),
-    )?;
+    let all = if is_several || columns.len() > 1 { &by_rows } else { &columns[0] };
+    let done = gathered.run(call, options, all, &columns, move |options, hand_over| {
+        table.count(options, &mut |at, n, value| hand_over((at, n as i128, value)))
+    })?;
     call.tell_of_grid(&done)?;
-    object(py, if is_several || columns.len() > 1 { &by_rows } else { &columns[0] })
+    object(py, all)
 }
 
 pub fn plot<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
@@ -186,7 +147,9 @@ pub fn combine<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
         });
         tourcount::combine_with(&shares.collect::<tourcount::Result<Vec<Share>>>()?, options)
     })?;
-    remark(call.py, &combined.notes)?;
+    for skipped in &combined.notes {
+        warn(call.py, skipped)?;
+    }
     match combined.first {
         Some(first) => object(call.py, BTreeMap::from_iter((first..).zip(combined.counts))),
         None => object(call.py, combined.counts.first()),

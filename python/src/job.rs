@@ -4,6 +4,7 @@
 //! without the GIL, and wakes now and then to look for Ctrl-C and to draw the progress. The worker
 //! holds no Python object, and so can be left behind if it is slow to stop.
 
+use crate::cli::console::pace::Pace;
 use crate::failure::{Failure, Outcome, guard, in_keywords};
 use crate::package::python;
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError};
@@ -44,7 +45,10 @@ pub struct Job<I, T> {
     cancel: Cancel,
     watch: Watch,
     began: Instant,
-    progress: Arc<Mutex<Option<Progress>>>,
+    progress: Arc<Mutex<(Option<Progress>, Pace)>>,
+    notices: Receiver<String>,
+    /// The items that came while it was being stopped.
+    pub late: Vec<I>,
     bar: Option<Py<PyAny>>,
     /// When the bar is next to be drawn, as a time since the beginning.
     due: Duration,
@@ -58,14 +62,19 @@ impl<I: Send + 'static, T: Send + 'static> Job<I, T> {
     ) -> Outcome<Self> {
         let began = Instant::now();
         let cancel = Cancel::default();
-        let progress = Arc::<Mutex<_>>::default();
+        let progress = Arc::<Mutex<(_, Pace)>>::default();
         let latest = Arc::clone(&progress);
         if let Some(limit) = watch.timeout {
             options = options.timeout(limit);
         }
         let options = options.cancel(cancel.clone()).on_progress(move |now| {
-            *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(now.clone());
+            let (progress, pace) = &mut *latest.lock().unwrap_or_else(PoisonError::into_inner);
+            pace.observe(now.fraction, began.elapsed());
+            *progress = Some(now.clone());
         });
+        let (notifier, notices) = mpsc::channel();
+        // Once the caller has gone, there is nobody left to tell.
+        let options = options.on_notice(move |text| drop(notifier.send(in_keywords(text))));
         let (sender, steps) = mpsc::sync_channel(AHEAD);
         let worker = move || {
             let hand_over = |item| sender.send(Ok(Step::Item(item))).or(Err(Error::Cancelled));
@@ -82,7 +91,17 @@ impl<I: Send + 'static, T: Send + 'static> Job<I, T> {
         };
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         thread.spawn(worker).map_err(Error::io("cannot start a thread"))?;
-        Ok(Self { steps, cancel, watch, began, progress, bar: None, due: BAR_DELAY })
+        Ok(Self {
+            steps,
+            cancel,
+            watch,
+            began,
+            progress,
+            notices,
+            late: Vec::new(),
+            bar: None,
+            due: BAR_DELAY,
+        })
     }
 
     /// Waits for the next item, or the result.
@@ -102,24 +121,40 @@ impl<I: Send + 'static, T: Send + 'static> Job<I, T> {
         step
     }
 
+    /// Gives `each` the items, and waits for the result.
+    pub fn finish(&mut self, py: Python, mut each: impl FnMut(I) -> Outcome<()>) -> Outcome<T> {
+        loop {
+            match self.next(py)? {
+                Step::Item(item) => each(item).inspect_err(|_| self.stop(py))?,
+                Step::Done(result) => return Ok(result),
+            }
+        }
+    }
+
     fn receive(&mut self, py: Python) -> Result<Outcome<Step<I, T>>, RecvTimeoutError> {
         let steps = &mut self.steps;
         steps.try_recv().or_else(|_| py.detach(move || steps.recv_timeout(TICK)))
     }
 
-    /// Runs the signal handlers, and draws the bar.
+    /// Runs the signal handlers, passes on any notice, and draws the bar.
     fn attend(&mut self, py: Python) -> Outcome<()> {
         py.check_signals()?;
         if self.watch.quiet || self.began.elapsed() < self.due {
             return Ok(());
         }
         self.due = self.began.elapsed() + TICK;
+        while let Ok(notice) = self.notices.try_recv() {
+            self.clear_bar(py);
+            python!(py, _errors.notify).call1((notice,))?;
+        }
         let bar = match &self.bar {
             Some(bar) => bar,
             None => self.bar.insert(python!(py, _progress.Bar).call0()?.unbind()),
         };
-        let now = self.progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let (fraction, details) = now.map(|now| (now.fraction, now.to_string())).unzip();
+        let (fraction, details) = {
+            let (now, pace) = &*self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+            now.as_ref().map(|now| (now.fraction, pace.describe(now))).unzip()
+        };
         bar.call_method1(py, "show", (fraction, details, self.began.elapsed().as_secs_f64()))?;
         Ok(())
     }
@@ -135,8 +170,10 @@ impl<I: Send + 'static, T: Send + 'static> Job<I, T> {
         self.clear_bar(py);
         let since = Instant::now();
         while (self.watch.saves || since.elapsed() < GRACE) && py.check_signals().is_ok() {
-            if !matches!(self.receive(py), Ok(Ok(Step::Item(_))) | Err(RecvTimeoutError::Timeout)) {
-                return;
+            match self.receive(py) {
+                Ok(Ok(Step::Item(item))) => self.late.push(item),
+                Err(RecvTimeoutError::Timeout) => {}
+                _ => return,
             }
         }
     }

@@ -6,6 +6,7 @@ mod call;
 mod cli;
 mod counting;
 mod failure;
+mod gathered;
 mod graphs;
 mod held;
 mod job;

@@ -1,8 +1,8 @@
 //! The functions on sequences.
 
 use crate::call::Call;
-use crate::counting::Gathered;
 use crate::failure::{Outcome, in_keywords, invalid};
+use crate::gathered::Gathered;
 use crate::held::Held;
 use crate::options::usual;
 use crate::output::write_to;
@@ -67,25 +67,24 @@ pub fn oeis<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     let resolve = move |on_note: &dyn Fn(&_)| request.entry_terms(format, with_bfile, on_note);
     if output.format.is_some() || output.file.is_some() {
         let task = call.resolve(resolve)?;
-        let (text, report) = call.run(options, move |options| {
-            write_to(output.file.as_deref(), |out| match bfile.as_deref() {
+        let (text, report) =
+            call.write(output.file, options, move |out, options| match bfile.as_deref() {
                 None => task.write(out, None, options),
                 file => Ok(write_to(file, |bfile| task.write(out, Some(bfile), options))?.1),
-            })
-        })?;
+            })?;
         call.tell(&report)?;
         return object(call.py, text);
     }
-    let mut gathered = Gathered::new(call)?;
+    let gathered = Gathered::new(call)?;
     let task = call.resolve(resolve)?;
     let terms = PyDict::new(call.py);
-    let (_, report) = call.gather(
-        options,
-        move |options, hand_over| {
-            task.entry.extend(task.extent, options, |n, value| hand_over((n, value)).map(Continue))
-        },
-        |(n, value)| gathered.add(&terms, n.into(), TermValue::Count(value)),
-    )?;
+    let columns = [terms.clone()];
+    let (_, report) =
+        gathered.run(call, options, &terms, &columns, move |options, hand_over| {
+            task.entry.extend(task.extent, options, |n, value| {
+                hand_over((0, n.into(), TermValue::Count(value))).map(Continue)
+            })
+        })?;
     call.tell(&report)?;
     Ok(terms.into_any())
 }

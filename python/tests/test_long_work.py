@@ -7,7 +7,9 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -37,6 +39,34 @@ def test_an_interrupted_count_has_let_go_of_its_checkpoint(tmp_path: Path) -> No
         threading.Timer(0.3, _thread.interrupt_main).start()
         with pytest.raises(KeyboardInterrupt):
             tc.count((6, 10**5), mod=7, checkpoint=tmp_path)
+
+
+def test_an_interrupted_table_carries_its_finished_terms() -> None:
+    def press_ctrl_c(n: int, _: int) -> None:
+        if n == 12:
+            _thread.interrupt_main()
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        tc.table(3, to=10**5, each=press_ctrl_c)
+    terms = vars(stopped.value)["terms"]
+    assert len(terms) >= 12 and terms == tc.table(3, to=len(terms))
+    assert "`terms`" in stopped.value.__notes__[0]
+
+
+def test_so_does_a_table_that_fails_in_any_form() -> None:
+    def terms(error: type[Exception], table: Callable[[], object]) -> Any:
+        with pytest.raises(error) as failed:
+            table()
+        return vars(failed.value)["terms"]
+
+    def fail(n: int, _: int) -> float:
+        return 1 / (n - 6)
+
+    assert terms(ZeroDivisionError, lambda: tc.table([3, 4], to=12, each=fail))[3][6] == 0
+    assert terms(ZeroDivisionError, lambda: tc.oeis("A070030", to=9, each=fail))[6] == 176
+    slow = partial(tc.table, square=True, to=8, method="backtrack", timeout=2)
+    assert terms(TimeoutError, slow)[5] == 0
+    assert terms(TimeoutError, partial(slow, format="csv")).startswith("n,count\n1,0\n2,0\n")
 
 
 def test_a_terminal_gets_a_bar_that_is_cleared(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -144,8 +144,9 @@ def table(
 
     In place of the rows, a string names the boards, such as "4x(2n+1)" or "antidiagonals".
     Several widths give {rows: {n: count}}. Each goes as far as it fits, and a warning names any
-    that ends early. `each(n, count)` is called as soon as a term is certain, so that an interrupted
-    table is not lost. With `format` the result is text, and with `output` it goes to that file.
+    that ends early. `each(n, count)` is called as soon as a term is certain. If the table is
+    interrupted or fails, the exception's attribute `terms` holds what was finished.
+    With `format` the result is text, and with `output` it goes to that file.
     With `by` or `weights`, as for `count`, it is {n: {value: count}}.
 
     >>> table(3, from_=9, to=12)

@@ -7,6 +7,8 @@ import warnings
 from types import FrameType
 
 remark = logging.getLogger("tourcount").info
+# Python shows this level even if logging is not set up.
+notify = logging.getLogger("tourcount").warning
 
 
 class ArgumentError(ValueError, TypeError):
@@ -26,7 +28,7 @@ class CheckFailedError(RuntimeError):
 
 
 class ResultWarning(UserWarning):
-    """The result rests on a guess about the input, or a part of it is missing."""
+    """The result rests on a guess about the input, or a part of it or a check is missing."""
 
 
 def shown(value: object) -> str:
@@ -40,6 +42,16 @@ def shown(value: object) -> str:
 def unwanted(keyword: str, wanted: str, value: object) -> ArgumentError:
     """The error that says what a keyword takes in place of this value."""
     return ArgumentError(f"`{keyword}` takes {wanted}, not {shown(value)}")
+
+
+def attach(error: BaseException, terms: object) -> None:
+    """Hangs the finished terms of a table on the exception that ends it."""
+    vars(error)["terms"] = terms
+    if terms:
+        error.add_note(
+            "The finished terms are in this exception's attribute `terms`; at a prompt, that is"
+            " sys.last_value.terms."
+        )
 
 
 def warn(message: str) -> None:

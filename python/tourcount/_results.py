@@ -37,6 +37,7 @@ class Report:
     seconds: float
     checks: list[str]
     notes: list[str]
+    warnings: list[str]
 
 
 @dataclass(frozen=True, repr=False)

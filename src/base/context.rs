@@ -3,6 +3,7 @@
 use super::{Error, Result, Team};
 use rayon::prelude::*;
 use std::fs::File;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -69,7 +70,8 @@ pub struct Progress {
     pub passes: usize,
     /// Whether `pass` and `passes` count the slices of the halves method.
     pub sliced: bool,
-    /// The share of all the work that is done, from 0 to 1.
+    /// The share of all the work that is done, from 0 to 1. A double check and the guards are
+    /// part of that work.
     pub fraction: f64,
     /// The bytes now held.
     pub memory_bytes: u64,
@@ -80,8 +82,9 @@ impl std::fmt::Display for Progress {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { column, columns, pass, passes, memory_bytes, .. } = *self;
         let unit = if self.sliced { "slice" } else { "pass" };
+        // The halves pass the same few columns again and again.
         let parts = [
-            (columns > 0).then(|| format!("column {column} of {columns}")),
+            (columns > 1 && !self.sliced).then(|| format!("column {column} of {columns}")),
             (passes > 1).then(|| format!("{unit} {pass} of {passes}")),
             (memory_bytes > 0).then(|| super::units::bytes(memory_bytes)),
         ];
@@ -90,6 +93,7 @@ impl std::fmt::Display for Progress {
 }
 
 type OnProgress = Arc<dyn Fn(&Progress) + Send + Sync>;
+type OnNotice = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// The folder in which a long run saves its progress.
 #[derive(Clone)]
@@ -107,6 +111,7 @@ pub(crate) struct Context {
     pub timeout: Option<(Instant, Duration)>,
     pub memory: Option<u64>,
     pub on_progress: Option<OnProgress>,
+    pub on_notice: Option<OnNotice>,
     pub checkpoint: Option<Checkpoint>,
     /// The most work that a crash may lose; five minutes if not given.
     pub checkpoint_every: Option<Duration>,
@@ -226,6 +231,57 @@ impl Context {
         self.interruption().map_or(Ok(()), |why| Err(why.error()))
     }
 
+    /// The same for a part of the work, which takes the whole through this range of shares.
+    pub fn during(&self, shares: Range<f64>) -> Self {
+        self.translated(move |part| {
+            let fraction = (1.0 - part.fraction) * shares.start + part.fraction * shares.end;
+            Progress { fraction, ..*part }
+        })
+    }
+
+    /// The same for each of some parts of the work, which follow each other and are expected to
+    /// take so many seconds.
+    pub fn divided(&self, seconds: &[f64]) -> Vec<Self> {
+        // Work that takes no time still has a share, so that no total is 0.
+        let weights = || seconds.iter().map(|seconds| seconds.max(1e-9));
+        let total: f64 = weights().sum();
+        let mut done = 0.0;
+        let mut parts = Vec::new();
+        for weight in weights() {
+            parts.push(self.during(done / total..(done + weight) / total));
+            done += weight;
+        }
+        parts
+    }
+
+    /// The same for work on the side, whose columns and passes are not those of the count.
+    pub fn aside(&self) -> Self {
+        self.translated(|&Progress { fraction, memory_bytes, .. }| Progress {
+            fraction,
+            memory_bytes,
+            ..Progress::default()
+        })
+    }
+
+    /// The same for work whose progress means something else to the caller.
+    pub fn translated(
+        &self,
+        meaning: impl Fn(&Progress) -> Progress + Send + Sync + 'static,
+    ) -> Self {
+        let translate = |report: OnProgress| -> OnProgress {
+            Arc::new(move |progress| report(&meaning(progress)))
+        };
+        Self { on_progress: self.on_progress.clone().map(translate), ..self.clone() }
+    }
+
+    /// Tells the user what cannot wait for the report at the end.
+    #[allow(dead_code)]
+    pub fn notify(&self, text: impl AsRef<str>) {
+        if let Some(notify) = &self.on_notice {
+            notify(text.as_ref());
+        }
+    }
+
     pub fn report(&self, progress: &Progress) {
         if let Some(report) = &self.on_progress {
             // A forecast of the work may be used up before the work is.
@@ -239,6 +295,22 @@ impl Context {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn parts_of_the_work_share_its_progress_by_their_times() {
+        let seen = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::clone(&seen);
+        let on_progress: OnProgress = Arc::new(move |now| log.lock().unwrap().push(now.fraction));
+        let whole = Context { on_progress: Some(on_progress), ..Context::default() };
+        let parts = whole.divided(&[2.0, 6.0]);
+        let nested = parts[1].divided(&[0.0, 0.0]);
+        for (part, fraction) in
+            [(&parts[0], 0.5), (&parts[0], 7.0), (&nested[1], 0.0), (&nested[1], 1.0)]
+        {
+            part.report(&Progress { fraction, ..Progress::default() });
+        }
+        assert_eq!(*seen.lock().unwrap(), [0.125, 0.25, 0.625, 1.0]);
+    }
 
     #[test]
     fn a_timeout_is_a_fact_once_it_has_stopped_work() {

@@ -4,7 +4,7 @@
 
 pub(crate) mod args;
 mod cluster;
-mod console;
+pub(crate) mod console;
 mod counting;
 mod record;
 mod sequences;

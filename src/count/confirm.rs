@@ -64,16 +64,16 @@ impl<'p, A: Answer> Prepared<'p, A> {
 
     /// Hands `each` the answers that pass the second opinion and the guards, where there are any.
     pub fn run(self, context: &Context, each: Emit<A>) -> Result<Report> {
-        let guards = Guards::on(&self.first, context);
-        let mut passed = Report::default();
-        let mut report = self.confirm(context, &mut |place, answer| {
-            if let Some((guards, count)) = guards.as_ref().zip(answer.as_count()) {
-                passed = guards.check(count)?;
-            }
-            each(place, answer)
-        })?;
-        report.absorb(passed);
-        Ok(report)
+        let Some(mut guards) = Guards::on(&self.first, context) else {
+            return self.confirm(context, each);
+        };
+        // The guards come once the count has given back its memory.
+        let context = &guards.after(self.estimate().seconds, context);
+        let (answer, mut report) = only_answer(|each| self.confirm(context, each))?;
+        if let Some(count) = answer.as_count() {
+            report.absorb(guards.check(count)?);
+        }
+        each(0, answer).map(|_| report)
     }
 
     /// The same for a task with one readout.
@@ -94,12 +94,14 @@ impl<'p, A: Answer> Prepared<'p, A> {
         };
         let second_mode = chosen.mode.clone();
         let mut repeated = Vec::new();
-        let second_report = chosen.run(context, &mut |_, answer| {
+        let phases =
+            context.divided(&[chosen.price.estimate.seconds, first.price.estimate.seconds]);
+        let second_report = chosen.run(&phases[0].aside(), &mut |_, answer| {
             repeated.push(answer);
             Ok(ControlFlow::Continue(()))
         })?;
         let method = first.method();
-        let mut report = first.run(context, &mut |place, answer| {
+        let mut report = first.run(&phases[1], &mut |place, answer| {
             let expected = answer.clone().map(&|count| second_mode.reduce(count));
             match repeated.get(place) {
                 Some(again) if again.agrees_with(&expected) => each(place, answer),
@@ -188,6 +190,7 @@ mod tests {
     use crate::count::part::{Part, Purpose};
     use crate::method::{By, Goal, PlainCount};
     use crate::{Board, Question, Subject};
+    use std::sync::{Arc, Mutex};
 
     /// One part for the question on a board, and one that counts twice as many.
     fn right_and_wrong(board: &Subject, question: Question) -> [Part<'_>; 2] {
@@ -258,5 +261,29 @@ mod tests {
             assert!(long.contains(guard) && !short.contains(guard), "{long}");
         }
         assert!(matches!(checks(wrong, 60.0), Err(Error::CheckFailed(_))));
+    }
+
+    /// The report of a count on 5 × 5 that is taken for a long one, with these options for the run.
+    fn guarded(options: &Options) -> Report {
+        let board = Subject::from(Board::new(5, 5).unwrap());
+        let part = &Part::single(&board, &Question::open(), Purpose::Answer);
+        let halves = Options::default().method(Method::Halves).double_check();
+        let mut prepared = Prepared::new(Task { part, goal: &PlainCount }, &halves).unwrap();
+        prepared.first.price.estimate.seconds = 60.0;
+        let (count, report) = prepared.answer(&options.context).unwrap();
+        assert_eq!(count, 864u32.into());
+        report
+    }
+
+    #[test]
+    fn progress_runs_once_through_both_counts_and_the_guards() {
+        let seen = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::clone(&seen);
+        let report = guarded(
+            &Options::default().on_progress(move |now| log.lock().unwrap().push(now.fraction)),
+        );
+        let seen = seen.lock().unwrap();
+        assert!(report.warnings.is_empty() && seen.is_sorted(), "{seen:?}");
+        assert!(seen[0] < 0.01 && seen[seen.len() - 1] > 0.99, "{seen:?}");
     }
 }

@@ -8,11 +8,10 @@ use super::lower::{burnside, fold};
 use super::part::{Part, Purpose};
 use crate::base::Context;
 use crate::method::particles::GOAL;
-use crate::method::{Mode, PlainCount};
+use crate::method::{Mode, PlainCount, only_answer};
 use crate::{Board, Error, Method, Modulus, Question, Report, Result, Subject};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::ops::ControlFlow;
 
 /// A count that is expected to take this long is guarded.
 const LEAST_SECONDS: f64 = 60.0;
@@ -20,6 +19,8 @@ const LEAST_SECONDS: f64 = 60.0;
 const SYMMETRY_COST: f64 = 0.2;
 /// Shares do not say what they took. Their sum is guarded as a count of this many seconds is.
 const SHARED_SECONDS: f64 = 3000.0;
+/// About what the sampling takes on boards of 8 to 10 rows.
+const SAMPLING_SECONDS: f64 = 3.0;
 /// The count may differ from the sampled one by so many standard errors, and this fraction more.
 const ERRORS: f64 = 6.0;
 const SLACK: f64 = 0.02;
@@ -30,9 +31,14 @@ pub(super) struct Guards<'p> {
     part: &'p Part<'p>,
     board: &'p Board,
     /// What the count is expected to take.
-    seconds: f64,
+    count_seconds: f64,
+    /// What the guards by symmetry and by sampling are expected to take.
+    seconds: [f64; 2],
     context: Context,
 }
+
+/// The count of a folded board, and its weight in a congruence.
+type Summand<'p> = (i64, Chosen<'p, BigUint>);
 
 impl<'p> Guards<'p> {
     /// There are none unless it is a long, exact count of a whole board by halves.
@@ -45,11 +51,21 @@ impl<'p> Guards<'p> {
         is_guarded.then(|| Self::new(part, board, seconds, context))
     }
 
-    fn new(part: &'p Part, board: &'p Board, seconds: f64, context: &Context) -> Self {
-        let mut context = context.clone();
+    fn new(part: &'p Part, board: &'p Board, count_seconds: f64, context: &Context) -> Self {
+        let mut context = context.aside();
         context.checkpoint = None;
         context.spill = None;
-        Self { part, board, seconds, context }
+        let guards = Self { part, board, count_seconds, seconds: [0.0; 2], context };
+        let symmetry =
+            guards.first_congruence(|summands, _| Ok(Some(seconds_of(&summands).iter().sum())));
+        Self { seconds: [symmetry.ok().flatten().unwrap_or(0.0), SAMPLING_SECONDS], ..guards }
+    }
+
+    /// Divides the work, and gives the context of the count, which takes so long and comes first.
+    pub fn after(&mut self, seconds: f64, context: &Context) -> Context {
+        let count_share = seconds / (seconds + self.seconds.iter().sum::<f64>());
+        self.context = self.context.during(count_share..1.0);
+        context.during(0.0..count_share)
     }
 
     /// [Checks](Self::check) the sum of all the shares of a count.
@@ -62,31 +78,53 @@ impl<'p> Guards<'p> {
         let subject = Subject::from(board);
         question.check(&subject)?;
         let part = &Part::single(&subject, question, Purpose::Answer);
-        Guards::new(part, board, SHARED_SECONDS, context).check(count)
+        let report = Guards::new(part, board, SHARED_SECONDS, context).check(count)?;
+        Ok(Report { notes: report.warnings.clone(), ..report })
     }
 
-    /// The checks that a count passes, and a note for each that cannot be made.
+    /// The checks that a count passes, and a warning for each that cannot be made.
     pub fn check(&self, count: &BigUint) -> Result<Report> {
         let mut report = Report::default();
         let mut file = |name, outcome| {
+            let skipped = format!("the count on {} has had no check by {name}", self.part.subject);
             match outcome {
                 Ok(Some(check)) => report.checks.push(check),
+                Ok(None) => report.warnings.push(format!("{skipped}, since none was within reach")),
                 Err(error @ (Error::CheckFailed(_) | Error::Cancelled)) => return Err(error),
                 // A guard that runs out of room must not cost the count.
-                _ => report.notes.push(format!("no check by {name} was within reach")),
+                Err(why) => report.warnings.push(format!("{skipped}: {why}")),
             }
             Ok(())
         };
-        file("symmetry", self.by_symmetry(count))?;
-        file("sampling", self.by_sampling(count))?;
+        let phases = self.context.divided(&self.seconds);
+        file("symmetry", self.by_symmetry(count, &phases[0]))?;
+        file("sampling", self.by_sampling(count, &phases[1]))?;
         Ok(report)
     }
 
-    fn by_symmetry(&self, count: &BigUint) -> Result<Option<String>> {
+    fn by_symmetry(&self, count: &BigUint, context: &Context) -> Result<Option<String>> {
+        let directions = u64::from(self.part.lowered(context)?.directions);
+        self.first_congruence(|summands, modulus| {
+            let Some(residue) = residue(summands, modulus, context)? else { return Ok(None) };
+            let residue = directions * residue;
+            let modulus = directions * u64::from(modulus);
+            let expected = format!("{residue} modulo {modulus}");
+            if count % modulus != residue.into() {
+                return Err(failure(count, &format!("the symmetric tours require {expected}")));
+            }
+            Ok(Some(format!("it is {expected}, as the symmetric tours require")))
+        })
+    }
+
+    /// Offers `use_it` the summands and the modulus of each congruence that is within reach, the
+    /// strongest first, until it makes something of one.
+    fn first_congruence<T>(
+        &self,
+        use_it: impl Fn(Vec<Summand>, u8) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         let Part { subject, ref question, .. } = *self.part;
         let question =
             &Question { directed: false, distinct: false, symmetry: None, ..question.clone() };
-        let directions = u64::from(self.part.lowered(&self.context)?.directions);
         for weights in burnside::congruences(self.board, question) {
             let mut parts = Vec::new();
             for (weight, subgroup) in &weights.subgroups {
@@ -95,23 +133,24 @@ impl<'p> Guards<'p> {
                     parts.push((*weight, part.posed_as(folded)));
                 }
             }
-            let Some(residue) = self.residue(&parts, weights.divisor)? else { continue };
-            let residue = directions * residue;
-            let modulus = directions * u64::from(weights.divisor);
-            let expected = format!("{residue} modulo {modulus}");
-            if count % modulus != residue.into() {
-                return Err(failure(count, &format!("the symmetric tours require {expected}")));
+            if let Some(summands) = self.within_reach(&parts, weights.divisor)?
+                && let Some(found) = use_it(summands, weights.divisor)?
+            {
+                return Ok(Some(found));
             }
-            return Ok(Some(format!("it is {expected}, as the symmetric tours require")));
         }
         Ok(None)
     }
 
-    /// A weighted sum of parts modulo a number, if they fit and are quick enough.
-    fn residue(&self, parts: &[(i64, Part)], modulus: u8) -> Result<Option<u64>> {
+    /// The ways to count some parts modulo a number, if they fit and are quick enough.
+    fn within_reach<'s>(
+        &self,
+        parts: &'s [(i64, Part)],
+        modulus: u8,
+    ) -> Result<Option<Vec<Summand<'s>>>> {
         let mode = Mode { modulus: Some(Modulus::new(modulus.into())?), ..Mode::default() };
-        let mut seconds_left = SYMMETRY_COST * self.seconds;
-        let mut setups = Vec::new();
+        let mut seconds_left = SYMMETRY_COST * self.count_seconds;
+        let mut summands = Vec::new();
         for (weight, part) in parts {
             let task = Task { part, goal: &PlainCount };
             let Ok(chosen) = choose(task, Among::AllBut(Method::Halves), &mode, &self.context)
@@ -122,24 +161,13 @@ impl<'p> Guards<'p> {
                 return Ok(None);
             }
             seconds_left -= chosen.price.estimate.seconds;
-            setups.push((weight, chosen));
+            summands.push((*weight, chosen));
         }
-        let mut sum = 0;
-        for (weight, chosen) in setups {
-            let outcome = chosen.run(&self.context, &mut |_, residue| {
-                sum += weight * residue.to_i64().expect("it is below the modulus");
-                Ok(ControlFlow::Continue(()))
-            });
-            match outcome {
-                Err(Error::OutOfMemory { .. }) => return Ok(None),
-                outcome => outcome?,
-            };
-        }
-        Ok(Some(sum.rem_euclid(modulus.into()).unsigned_abs()))
+        Ok(Some(summands))
     }
 
-    fn by_sampling(&self, count: &BigUint) -> Result<Option<String>> {
-        let found = sampled(self.part.lowered(&self.context)?, GOAL, &self.context)?;
+    fn by_sampling(&self, count: &BigUint, context: &Context) -> Result<Option<String>> {
+        let found = sampled(self.part.lowered(context)?, GOAL, context)?;
         let Some(about) = found.filter(|about| about.relative_error <= MOST_ERROR) else {
             return Ok(None);
         };
@@ -152,6 +180,23 @@ impl<'p> Guards<'p> {
             Err(failure(count, &format!("sampling gives {estimate}")))
         }
     }
+}
+
+fn seconds_of(summands: &[Summand]) -> Vec<f64> {
+    summands.iter().map(|(_, chosen)| chosen.price.estimate.seconds).collect()
+}
+
+/// A weighted sum modulo a number, unless a summand turns out not to fit.
+fn residue(summands: Vec<Summand>, modulus: u8, context: &Context) -> Result<Option<u64>> {
+    let phases = context.divided(&seconds_of(&summands));
+    let mut sum = 0;
+    for ((weight, chosen), context) in summands.into_iter().zip(&phases) {
+        match only_answer(|each| chosen.run(context, each)) {
+            Err(Error::OutOfMemory { .. }) => return Ok(None),
+            outcome => sum += weight * outcome?.0.to_i64().expect("it is below the modulus"),
+        }
+    }
+    Ok(Some(sum.rem_euclid(modulus.into()).unsigned_abs()))
 }
 
 fn failure(count: &BigUint, but: &str) -> Error {
@@ -170,7 +215,7 @@ mod tests {
         let board = size.parse::<Board>().unwrap();
         let subject = Subject::from(&board);
         let part = &Part::single(&subject, question, Purpose::Answer);
-        then(Guards { part, board: &board, seconds, context: Context::default() })
+        then(Guards::new(part, &board, seconds, &Context::default()))
     }
 
     #[test]
@@ -192,12 +237,25 @@ mod tests {
             with(size, &question, seconds, |guards| {
                 let right =
                     crate::count(guards.board, &question, &Options::default()).unwrap().value;
-                let check = guards.by_symmetry(&right).unwrap().unwrap();
+                let check = guards.by_symmetry(&right, &guards.context).unwrap().unwrap();
                 assert!(check.contains(&format!("modulo {modulus},")), "{size}: {check}");
-                let wrong = guards.by_symmetry(&(right + modulus / 2u8));
+                let wrong = guards.by_symmetry(&(right + modulus / 2u8), &guards.context);
                 assert!(matches!(wrong, Err(Error::CheckFailed(_))), "{size}");
             });
         }
+    }
+
+    #[test]
+    fn a_guard_without_room_is_a_warning() {
+        with("5x5", &Question::open(), 1e9, |mut guards| {
+            guards.context.memory = Some(1000);
+            let report = guards.check(&864u32.into()).unwrap();
+            let [warning] = &report.warnings[..] else { panic!("{report:?}") };
+            assert!(
+                warning.contains("5x5 has had no check by sampling")
+                    && warning.contains("`memory`")
+            );
+        });
     }
 
     #[test]

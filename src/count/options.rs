@@ -112,6 +112,14 @@ impl Options {
         self
     }
 
+    /// Calls `tell` with news that cannot wait for the [`Report`](crate::Report), such as that a long
+    /// count is not being saved.
+    #[must_use]
+    pub fn on_notice(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.context.on_notice = Some(Arc::new(tell));
+        self
+    }
+
     /// Stops when this switch is thrown.
     #[must_use]
     pub fn cancel(mut self, cancel: Cancel) -> Self {

@@ -6,6 +6,7 @@ use super::listing::{check_room, corner};
 use super::lower::{burnside, fold};
 use super::part::{Part, Purpose};
 use super::price::Price;
+use crate::base::Context;
 use crate::method::{Answer, Goal, PlainCount};
 use crate::{
     Board, Error, Estimate, Method, Modulus, Options, Question, Report, Result, Subject, Symmetry,
@@ -216,11 +217,23 @@ impl<'a> Sum<'a> {
 
     /// The answer on one subject.
     pub fn run<Q: Quantity>(&self, quantity: &Q) -> Result<(Q::Answer, Report)> {
+        self.run_in(quantity, &self.options.context)
+    }
+
+    /// The same as a part of longer work.
+    pub fn run_in<Q: Quantity>(
+        &self,
+        quantity: &Q,
+        context: &Context,
+    ) -> Result<(Q::Answer, Report)> {
         let began = Instant::now();
         let mut sums = BTreeMap::<i64, BigInt>::new();
         let mut report = Report::default();
-        for (part, (weight, _)) in self.admitted(quantity)?.into_iter().zip(&self.parts) {
-            let (answer, cost) = part.answer(&self.options.context)?;
+        let prepared = self.admitted(quantity)?;
+        let seconds = Vec::from_iter(prepared.iter().map(|part| part.estimate().seconds));
+        let parts = prepared.into_iter().zip(context.divided(&seconds));
+        for ((part, context), (weight, _)) in parts.zip(&self.parts) {
+            let (answer, cost) = part.answer(&context)?;
             for (value, count) in Q::split(answer) {
                 *sums.entry(value).or_default() += BigInt::from(count) * weight;
             }

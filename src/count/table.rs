@@ -11,7 +11,7 @@ use super::sum::{Quantity, Sum, conventions};
 use crate::method::PlainCount;
 use crate::{Error, Estimate, Family, Method, Options, Question, Report, Result, Subject};
 use num_bigint::BigUint;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::time::Instant;
 
 /// Takes each term: its n, its value and the method that counted it. After a break the table ends
@@ -193,14 +193,35 @@ impl<'a> Table<'a> {
         if let Some(sum) = self.nested_sum(&PlainCount)? {
             sum.admitted(&PlainCount)?;
         }
-        self.admit_dearest(&PlainCount)
+        self.admit_dearest(&PlainCount).map(drop)
     }
 
-    fn admit_dearest(&self, quantity: &impl Quantity) -> Result<()> {
+    /// It gives each of those terms with the seconds that it is expected to take.
+    fn admit_dearest(&self, quantity: &impl Quantity) -> Result<Vec<(usize, f64)>> {
+        let seconds = |sum: &Sum| {
+            Ok(sum.admitted(quantity)?.iter().map(|part| part.estimate().seconds).sum())
+        };
+        let mut forecasts = Vec::new();
         for n in self.dearest() {
-            self.alone(n, quantity, |sum| sum.admitted(quantity).map(drop))?;
+            forecasts.extend(self.alone(n, quantity, seconds)?.map(|seconds| (n, seconds)));
         }
-        Ok(())
+        Ok(forecasts)
+    }
+
+    /// The shares of the work that are done before and after term `n`, given the seconds of the
+    /// sweep and of the dearest terms. Beside those the others cost nothing, except along a strip.
+    fn shares_around(&self, n: usize, forecasts: &[(usize, f64)]) -> Range<f64> {
+        let (first, last) = self.all.clone().into_inner();
+        let grows_with_n = self.nested.is_none() && self.is_lengthwise(last);
+        let work_before = |term: f64| {
+            if grows_with_n {
+                (term - first as f64) * (term + first as f64)
+            } else {
+                forecasts.iter().filter(|&&(n, _)| (n as f64) < term).map(|(_, time)| time).sum()
+            }
+        };
+        let total = work_before(last as f64 + 1.0).max(f64::MIN_POSITIVE);
+        work_before(n as f64) / total..work_before(n as f64 + 1.0) / total
     }
 
     pub fn run(&self, each: EachTerm) -> Result<Report> {
@@ -213,13 +234,15 @@ impl<'a> Table<'a> {
         each: EachTerm<Q::Answer>,
     ) -> Result<Report> {
         let began = Instant::now();
-        let context = &self.options.context;
         let nested = self.nested_sum(quantity)?;
         let mut sweep = match &nested {
             Some(sum) => sum.admitted(quantity)?.pop(),
             None => None,
         };
-        self.admit_dearest(quantity)?;
+        let mut forecasts = self.admit_dearest(quantity)?;
+        if let (Some((terms, _)), Some(sweep)) = (&self.nested, &sweep) {
+            forecasts.push((*terms.start(), sweep.estimate().seconds));
+        }
         // The sweep of a shifted family also reads the boards between its terms.
         let stride = self.family.step / self.family.unshifted().step;
 
@@ -227,6 +250,7 @@ impl<'a> Table<'a> {
         let mut flow = ControlFlow::Continue(());
         let mut rest = self.all.clone();
         while let Some(n) = rest.next().filter(|_| flow.is_continue()) {
+            let context = &self.options.context.during(self.shares_around(n, &forecasts));
             context.proceed()?;
             if let Some((terms, _)) = self.nested.as_ref().filter(|(terms, _)| terms.contains(&n))
                 && let Some(sweep) = sweep.take()
@@ -246,7 +270,7 @@ impl<'a> Table<'a> {
                 rest = *terms.end()..=*self.all.end();
                 rest.next();
             } else {
-                let found = self.alone(n, quantity, |sum| sum.run(quantity))?;
+                let found = self.alone(n, quantity, |sum| sum.run_in(quantity, context))?;
                 let (answer, cost) =
                     found.unwrap_or_else(|| (quantity.goal().nothing(), Report::default()));
                 flow = each(n, answer, cost.method)?;

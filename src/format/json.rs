@@ -73,6 +73,7 @@ fn provenance(report: &Report) -> Value {
     without_nulls(json!({
         "checks": report.checks,
         "notes": report.notes,
+        "warnings": report.warnings,
         "seconds": report.seconds,
         "memory_bytes": report.memory_bytes,
         "slices": NonZero::new(report.slices),

@@ -80,6 +80,8 @@ pub struct Report {
     pub seconds: f64,
     /// The redundant checks that passed, in words.
     pub checks: Vec<String>,
+    /// What the user must be told even if notes are silenced, such as a check that was skipped.
+    pub warnings: Vec<String>,
     /// Anything else that the user should be told.
     pub notes: Vec<String>,
 }
@@ -106,7 +108,11 @@ impl Report {
         self.additions = self.additions.saturating_add(later.additions);
         self.memory_bytes = self.memory_bytes.max(later.memory_bytes);
         self.seconds += later.seconds;
-        for (kept, remarks) in [(&mut self.checks, later.checks), (&mut self.notes, later.notes)] {
+        for (kept, remarks) in [
+            (&mut self.checks, later.checks),
+            (&mut self.warnings, later.warnings),
+            (&mut self.notes, later.notes),
+        ] {
             for remark in remarks {
                 if !kept.contains(&remark) {
                     kept.push(remark);

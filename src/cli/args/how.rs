@@ -68,9 +68,10 @@ impl HowFlags {
         self.limits.apply(how, usual, console)
     }
 
-    /// Tells the user a report's notes and checks, and with `--stats` its figures.
+    /// Tells the user a report's notes, warnings and checks, and with `--stats` its figures.
     pub fn tell(&self, report: &Report, console: &Console) {
         console.notes(&report.notes);
+        console.warnings(&report.warnings);
         if self.double_check || self.stats {
             console.notes(&report.checks);
         }

@@ -3,13 +3,16 @@
 mod destination;
 mod lines;
 mod meter;
+pub(crate) mod pace;
 mod partial;
+mod rerun;
 mod signals;
 
 use destination::Destination;
 use lines::WholeLines;
 use meter::Meter;
-use partial::{PartialFile, unwritable};
+use partial::unwritable;
+use rerun::Results;
 use std::fmt::Display;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -90,12 +93,13 @@ impl Console {
     /// Wires options to the command, the progress display and the interrupt key.
     pub fn watch(&self, options: Options) -> Options {
         let options = options.command(&self.command).cancel(self.cancel.clone());
-        let meter = Arc::clone(&self.meter);
         if self.quiet || self.silent.load(Relaxed) {
-            options
-        } else {
-            options.on_progress(move |now| meter.show(now))
+            return options;
         }
+        let meter = Arc::clone(&self.meter);
+        let options = options.on_progress(move |now| meter.show(now));
+        let meter = Arc::clone(&self.meter);
+        options.on_notice(move |text| print_line(&meter, format_args!("note: {text}")))
     }
 
     /// The options of a search that shows no progress.
@@ -117,10 +121,7 @@ impl Console {
 
     /// A line on standard error, from whichever rank this is.
     pub fn shout(&self, message: impl Display) {
-        self.clear_progress();
-        let message = in_flags(&message.to_string());
-        // With standard error closed there is nobody left to tell.
-        let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
+        print_line(&self.meter, message);
     }
 
     /// A line on standard error that `--quiet` drops.
@@ -134,6 +135,13 @@ impl Console {
     pub fn notes(&self, messages: &[impl Display]) {
         for message in messages {
             self.note(message);
+        }
+    }
+
+    /// A line for each, which `--quiet` keeps.
+    pub fn warnings(&self, messages: &[impl Display]) {
+        for message in messages {
+            self.say(format_args!("warning: {message}"));
         }
     }
 
@@ -163,23 +171,39 @@ impl Console {
         let mut file = match Destination::of(file).map_err(unwritable(name))? {
             Destination::Screen => return buffered(Screen(&self.meter), write),
             Destination::Stream(file) => return buffered(WholeLines::new(file), write),
-            Destination::File(target) => PartialFile::open(target)?,
+            Destination::File(target) => Results::open(target)?,
         };
-        if !file.is_locked {
+        if !file.ours.is_locked {
             self.note(format_args!(
                 "this file system has no locks, so another run may replace {}; the results gather in {}",
                 name.display(),
-                file.path.display()
+                file.ours.path.display()
             ));
         }
-        let outcome = buffered(&mut file, write).and_then(|value| file.finish().map(|()| value));
-        if outcome.is_err()
-            && let Some(kept) = file.abandon()
-        {
-            self.note(format_args!("what was finished is in {}", kept.display()));
+        let written = buffered(&mut file, write).and_then(|value| Ok((value, file.finish()?)));
+        let (outcome, earlier) = match written {
+            Ok((value, earlier)) => (Ok(value), earlier),
+            Err(error) => {
+                let left = file.abandon();
+                if let Some(ours) = left.ours {
+                    self.note(format_args!("what was finished is in {}", ours.display()));
+                }
+                (Err(error), left.earlier)
+            }
+        };
+        if let Some(earlier) = earlier {
+            self.note(format_args!("an earlier run got further, and {} stays", earlier.display()));
         }
         outcome
     }
+}
+
+/// Takes the bar off standard error, and puts a line there.
+fn print_line(meter: &Meter, message: impl Display) {
+    meter.clear();
+    let message = in_flags(&message.to_string());
+    // With standard error closed there is nobody left to tell.
+    let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 fn buffered<T>(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

@@ -10,7 +10,7 @@ use tourcount::{Error, Result};
 /// How often the file is opened anew before we do without its lock.
 const ATTEMPTS: usize = 10;
 
-/// Gathers output in `FILE.partial`. What an earlier run left there stays until the first write.
+/// Gathers output in `FILE.partial`. The first write empties what was there.
 pub(super) struct PartialFile {
     lines: WholeLines,
     target: PathBuf,
@@ -61,6 +61,19 @@ impl PartialFile {
         Ok(new(file, path, false))
     }
 
+    /// A file for the same target that may later be [moved](Self::move_to) to this one's place.
+    pub fn successor(&self) -> Result<Self> {
+        let path = self.path.with_added_extension("new");
+        let file = options(&self.target).create(true).open(&path).map_err(unwritable(&path))?;
+        file.try_lock().map_err(io::Error::from).map_err(unwritable(&path))?;
+        let lines = WholeLines::new(file);
+        Ok(Self { lines, target: self.target.clone(), path, is_locked: true, begun: false })
+    }
+
+    pub fn file(&self) -> &File {
+        &self.lines.file
+    }
+
     fn begin(&mut self) -> io::Result<()> {
         if !std::mem::replace(&mut self.begun, true) {
             inherit(&self.lines.file, &self.target, OWNER_MAY_GO_ON);
@@ -71,19 +84,22 @@ impl PartialFile {
 
     /// Gives the file its name. The lock is held until that is done.
     pub fn finish(&mut self) -> Result<()> {
-        let mut rename = || {
-            self.begin()?;
-            inherit(&self.lines.file, &self.target, 0);
-            match self.lines.file.sync_all() {
-                Err(why)
-                    if matches!(why.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {}
-                synced => synced?,
-            }
-            fs::rename(&self.path, &self.target)
-        };
-        rename().map_err(unwritable(&self.target))?;
+        self.begin().map_err(unwritable(&self.target))?;
+        inherit(&self.lines.file, &self.target, 0);
+        self.move_to(self.target.clone()).map_err(unwritable(&self.target))?;
         // Not every system syncs a folder. After a power cut the results then have the old name.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+
+    /// Replaces another file, but only once this one is safe on the disk.
+    pub fn move_to(&mut self, path: PathBuf) -> io::Result<()> {
+        match self.lines.file.sync_all() {
+            Err(why) if matches!(why.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {}
+            synced => synced?,
+        }
+        fs::rename(&self.path, &path)?;
+        self.path = path;
         Ok(())
     }
 

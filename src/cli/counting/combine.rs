@@ -33,7 +33,7 @@ impl Args {
         };
         let shares = self.files.iter().map(|file| share::read(file)).collect::<Result<Vec<_>>>()?;
         let combined = combine_with(&shares, &self.limits.options(console)?)?;
-        console.notes(&combined.notes);
+        console.warnings(&combined.notes);
         console.output(self.output.file(), |out| write(out, &combined))?;
         Ok(Status::Done)
     }

@@ -59,6 +59,7 @@ pub(crate) fn approximate(
     };
     let most = (affordable / size).min(MOST_BATCHES);
     let mut logs = Vec::new();
+    let mut fraction = 0.0;
     loop {
         let end = logs.len() + ROUND;
         while logs.len() < end {
@@ -68,11 +69,12 @@ pub(crate) fn approximate(
         }
         let found = mean(&logs);
         let error = found.as_ref().map_or(0.0, |found| found.relative_error);
+        // The error may rise for a while, but the share done does not fall.
+        fraction = (goal / error).powi(2).max(logs.len() as f64 / most as f64).max(fraction);
+        context.report(&Progress { fraction, ..Progress::default() });
         if error <= goal || logs.len() + ROUND > most {
             return Ok(found);
         }
-        let fraction = (goal / error).powi(2).max(logs.len() as f64 / most as f64);
-        context.report(&Progress { fraction, ..Progress::default() });
     }
 }
 
