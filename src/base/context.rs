@@ -116,6 +116,8 @@ pub(crate) struct Context {
     /// The most work that a crash may lose; five minutes if not given.
     pub checkpoint_every: Option<Duration>,
     pub spill: Option<PathBuf>,
+    /// The bytes that may be spilled, in place of what is free in that folder.
+    pub disk: Option<u64>,
     /// The processes that share each sweep.
     pub team: Option<Team>,
     timed_out: Arc<AtomicBool>,
@@ -163,6 +165,19 @@ impl Context {
         }
     }
 
+    /// How many times quicker than one thread all of them are forecast to be.
+    pub fn speedup(&self) -> f64 {
+        Self::speedup_of(self.thread_count() as f64)
+    }
+
+    /// The same for so many threads, by Amdahl's law.
+    pub fn speedup_of(threads: f64) -> f64 {
+        /// The share of the work that threads do not shorten. It is an assumption, since the program
+        /// has been timed only on two cores.
+        const SERIAL: f64 = 0.02;
+        threads / (1.0 + SERIAL * (threads - 1.0))
+    }
+
     /// Those that were asked for, unless so many would only get in each other's way.
     fn useful_threads(&self) -> usize {
         let cores = super::machine::cores();
@@ -206,6 +221,21 @@ impl Context {
     /// The bytes that a method may hold, tables and scratch included.
     pub fn memory_budget(&self) -> u64 {
         self.memory.unwrap_or_else(super::machine::default_budget)
+    }
+
+    /// Whether there is a disk to spill to. An estimate needs only its size.
+    pub fn may_spill(&self) -> bool {
+        self.spill.is_some() || self.supposed && self.disk.is_some()
+    }
+
+    /// The bytes that a method may plan to spill.
+    pub fn disk_budget(&self) -> u64 {
+        let free = || self.spill.as_deref().and_then(super::free_space).unwrap_or(0);
+        match self.disk {
+            Some(bytes) if self.supposed => bytes,
+            Some(bytes) => bytes.min(free()),
+            None => free(),
+        }
     }
 
     /// Why work must stop, if it must.

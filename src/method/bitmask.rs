@@ -287,8 +287,8 @@ fn estimate(problem: &Problem, word: u64, context: &Context) -> Estimate {
     let memory_bytes = word * states + list_bytes + row_bytes;
     let degree = 2.0 * problem.edges.len() as f64 / (others + 1) as f64;
     let entry_seconds = ENTRY_SECONDS + EDGE_SECONDS * degree;
-    let threads = if sets > BATCH as u64 { context.thread_count() } else { 1 };
-    let seconds = START_SECONDS + entries(problem) * entry_seconds / threads as f64;
+    let speedup = if sets > BATCH as u64 { context.speedup() } else { 1.0 };
+    let seconds = START_SECONDS + entries(problem) * entry_seconds / speedup;
     Estimate::of_one_pass(
         Method::Bitmask,
         states as f64,

@@ -8,7 +8,7 @@ use super::setup::SweepSetup;
 use super::state::frontier::{PerBlockSize, counts};
 use super::state::matching::{MOST_PAIRS, size};
 use crate::arith::weight::{ROUNDED_BITS, WeightKind};
-use crate::base::{Context, free_space};
+use crate::base::Context;
 use crate::{Estimate, Method};
 
 /// The share of a limit that is planned for, since a forecast is no bound.
@@ -125,13 +125,15 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
         let roomy = pricing.arrange(scheme, Room::Ample);
         all.push(if roomy.estimate.fits { roomy } else { pricing.arrange(scheme, Room::Lean) });
     }
-    if alone && context.spill.is_some() {
-        all.extend(schemes.iter().map(|&scheme| pricing.arrange(scheme, Room::Spilled)));
+    if alone && context.may_spill() {
+        let disk = context.disk_budget() as f64;
+        let spilled = schemes.iter().map(|&scheme| pricing.arrange(scheme, Room::Spilled));
+        all.extend(spilled.filter(|each| SPILL_ROOM * each.state_bytes <= disk));
     }
     let Some(usual) = all.iter().find(|each| each.estimate.fits) else {
         let nearest = all.into_iter().min_by_key(|each| each.estimate.memory_bytes);
         let mut nearest = nearest.expect("there is a scheme");
-        if alone && context.spill.is_none() {
+        if alone {
             let spilled = pricing.arrange(nearest.scheme, Room::Spilled);
             nearest.estimate.spilling_bytes = Some(spilled.estimate.memory_bytes);
         }
@@ -139,11 +141,11 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
     };
     // One pass through a disk may be quicker than many passes in memory.
     let usual_seconds = usual.estimate.seconds;
-    let free = context.spill.as_deref().and_then(free_space);
+    let disk = context.disk_budget();
     let gains = |Arrangement { partition_bytes, estimate, .. }: &Arrangement| {
         partition_bytes.is_some()
             && DISK_GAIN * estimate.seconds < usual_seconds
-            && free.is_some_and(|free| estimate.disk_bytes <= free)
+            && estimate.disk_bytes <= disk
     };
     let fitting = all.into_iter().filter(|each| each.estimate.fits);
     let (mut preferred, others): (Vec<_>, Vec<_>) = fitting.partition(gains);
@@ -167,6 +169,8 @@ struct Pricing<'a> {
     setup: &'a SweepSetup<'a>,
     context: &'a Context,
     threads: f64,
+    /// The threads of all the ranks, less what they lose by waiting.
+    cores: f64,
     ranks: f64,
     budget: f64,
     /// The fullest rank's share of the state, over the mean.
@@ -212,6 +216,7 @@ impl<'a> Pricing<'a> {
             setup,
             context,
             threads: context.thread_count() as f64,
+            cores: context.speedup() * ranks as f64,
             ranks: ranks as f64,
             budget: context.memory_budget() as f64,
             imbalance,
@@ -225,8 +230,8 @@ impl<'a> Pricing<'a> {
 
     /// Prices one plain pass, and then each thing that is added to it.
     fn arrange(&self, scheme: Scheme, room: Room) -> Arrangement {
-        let cores = self.threads * self.ranks;
-        let load = PassLoad::new(self.setup, scheme.word_bytes(), scheme == Scheme::Limbs, cores);
+        let load =
+            PassLoad::new(self.setup, scheme.word_bytes(), scheme == Scheme::Limbs, self.cores);
         let (scratch_bytes, all_scratch) = self.scratch(&load, room);
         let mut memory = self.fixed_bytes + self.table_bytes + all_scratch;
         let mut it = Arrangement {
@@ -260,7 +265,7 @@ impl<'a> Pricing<'a> {
         }
         self.share_among_ranks(&mut it.estimate, &load);
         self.add_passes(&mut it, &load);
-        it.estimate.seconds += self.table_bytes * TABLE_SECONDS / self.threads;
+        it.estimate.seconds += self.table_bytes * TABLE_SECONDS / self.context.speedup();
         it.estimate.disk_bytes = (load.state_bytes * saved_states) as u64;
         it.estimate.memory_bytes = memory as u64;
         it.estimate.fits = memory <= self.budget;
@@ -336,7 +341,7 @@ impl<'a> Pricing<'a> {
         if let Scheme::Residues { bits } = it.scheme {
             *passes = (self.setup.cover_bits() / f64::from(bits)).ceil().max(1.0) as usize;
             *seconds *= *passes as f64;
-            bound_seconds = cost::cover_seconds(self.setup, self.threads * self.ranks);
+            bound_seconds = cost::cover_seconds(self.setup, self.cores);
         }
         let exact = !matches!(it.scheme, Scheme::Modulus(_) | Scheme::Rounded);
         // A second opinion catches all that the guard would.
