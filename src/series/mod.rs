@@ -15,6 +15,7 @@ mod ring;
 mod subsequence;
 #[cfg(test)]
 mod tests;
+mod transform;
 
 pub(crate) use fit::{Fit, Fitted};
 pub(crate) use growth::Growth;

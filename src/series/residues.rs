@@ -5,6 +5,7 @@
 //! product has coefficients below that prime, so they come back exactly.
 
 use super::ring::Ring;
+use super::transform::Transform;
 use crate::arith::modular::Modular;
 use crate::arith::primes::Primes;
 use num_bigint::BigInt;
@@ -13,7 +14,6 @@ use num_traits::ToPrimitive;
 use std::array::from_fn;
 use std::cell::OnceCell;
 use std::ops::Range;
-use tfhe_ntt::prime64::Plan as Transform;
 
 const DIGIT_BITS: usize = 16;
 /// A factor of no more coefficients than this is multiplied by the definition.
@@ -64,25 +64,19 @@ impl ResidueRing {
         let whole = left.min(powers.end) + right.min(powers.end) - 1;
         let length =
             (stride * powers.end.max(whole.saturating_sub(powers.start))).next_power_of_two();
-        let transform = self.transforms[length.ilog2() as usize].get_or_init(|| {
-            Transform::try_new(length, self.prime).expect("the prime has these roots of unity")
-        });
+        let transform = self.transforms[length.ilog2() as usize]
+            .get_or_init(|| Transform::new(length, self.prime));
         let values = |polynomial: &[u64]| {
             let mut values = self.spread(&polynomial[..polynomial.len().min(powers.end)], stride);
             values.resize(length, 0);
-            transform.fwd(&mut values);
+            transform.evaluate(&mut values);
             values
         };
         let b = b.map(|row| row.map(values));
         a.map(|row| {
             let row = row.map(values);
             from_fn(|k| {
-                let mut sum = vec![0; length];
-                for j in 0..J {
-                    transform.mul_accumulate(&mut sum, &row[j], &b[j][k]);
-                }
-                transform.normalize(&mut sum);
-                transform.inv(&mut sum);
+                let sum = transform.sum_of_products::<J>(from_fn(|j| [&row[j][..], &b[j][k]]));
                 self.collect(&sum[stride * powers.start..stride * powers.end], stride)
             })
         })
