@@ -13,9 +13,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt
       - run: rustup default stable
+      - uses: mamba-org/setup-micromamba@v3
       - run: bash .ci/run
 
   build:
@@ -29,8 +30,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: rustup toolchain install stable --profile minimal
@@ -48,10 +49,15 @@ jobs:
         run: |
           pip install "$(echo dist/*.whl)[test]"
           pytest python
-      - uses: actions/upload-artifact@v4
+      - name: Put the notices beside the program
+        run: |
+          cp python/LICENSE-* target/release
+          cp data/README.md target/release/LICENSE-DATA.md
+      - uses: actions/upload-artifact@v7
         with:
           name: tourcount-${{ matrix.system }}
           path: |
             dist
             target/release/tourcount
             target/release/tourcount.exe
+            target/release/LICENSE-*

@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal
       - run: rustup default stable
       - run: bash .ci/weekly
@@ -25,7 +25,7 @@ jobs:
     runs-on: ${{ vars.LARGE_RUNNER }}
     timeout-minutes: 360
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal
       - run: rustup default stable
       - run: bash .ci/weekly ten-rows
