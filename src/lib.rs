@@ -40,7 +40,7 @@ mod series;
 pub mod tour;
 
 pub use arith::Modulus;
-pub use base::{Cancel, Error, Progress, Result, Setting};
+pub use base::{Bounds, Cancel, Error, Extreme, Progress, Result, Setting};
 pub use board::{Board, Cell, Piece, Symmetry, Wrap};
 pub use count::{
     Combined, Gap, Grid, GridEntry, GridReport, Share, combine, combine_with, share, share_table,

@@ -310,7 +310,8 @@ fn inspect_reports_on_a_semimagic_tour() {
     let sums = ["260"; 8].join(" ");
     let verdict = Reader::default().read_file(SEMIMAGIC, &Options::default(), drop).unwrap();
     let expected = format!(
-        "tour: open, on 8x8\nsymmetries: none\ncrossings: 98\nturns: 62\nrow sums: {sums}\n\
+        "tour: open, on 8x8\nsymmetries: none\ncrossings: 98\nturns: 62\n\
+         angles: 12 of 37°, 6 of 53°, 24 of 90°, 8 of 127°, 12 of 143°\nrow sums: {sums}\n\
          column sums: {sums}\ndiagonal sums: 282 210\nsums: semimagic\n"
     );
     assert_eq!(report(&verdict, Style::Text), expected);

@@ -12,9 +12,9 @@ use pyo3::prelude::*;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use tourcount::request::{
-    GraphSource, OnNote, PlaceName, Request, Source, StatisticName, StripSource, WeightSource,
+    GraphSource, OnNote, PlaceName, Request, Source, StripSource, WeightSource,
 };
-use tourcount::{Error, Options, format};
+use tourcount::{Error, Options, Statistic, format};
 
 /// A text that is shorter is read at once, as the lines of graph6 in a loop are.
 const SHORT_TEXT_BYTES: usize = 1000;
@@ -46,6 +46,8 @@ impl<'py> Call<'py> {
         request.without = labels.moves(self.take("without"))?;
         request.prefix = labels.path(self.take("prefix"))?;
         request.by = self.get("by")?;
+        request.least = self.flag("least")?;
+        request.most = self.flag("most")?;
 
         request.oeis = self.get("oeis")?;
         request.catalogue = self.take("catalogue").map(|it| self.source(&it)).transpose()?;
@@ -176,7 +178,7 @@ impl<'py> Call<'py> {
                 return self.computed_weights(request.clone(), labels, it).map(Some);
             }
             Some(it) => python!(py, _weights.listed).call1((&it.value, &labels.0))?,
-            None if request.by == Some(StatisticName::Weight) => {
+            None if matches!(request.by, Some(Statistic::Weight(_))) => {
                 python!(py, _weights.carried).call1((&labels.0,))?
             }
             None => return Ok(None),

@@ -32,7 +32,9 @@ impl Vertices {
         let cells = places.into_iter().map(|place| self.name(py, place));
         let cells = cells.collect::<Outcome<Vec<_>>>()?;
         let closed = tour.is_closed();
-        Ok(result!(py, Tour { cells: cells, closed: closed, held: Held::of_tours(vec![tour]) }))
+        let value = tour.value();
+        let held = Held::of_tours(vec![tour]);
+        Ok(result!(py, Tour { cells: cells, closed: closed, value: value, held: held }))
     }
 }
 
@@ -46,9 +48,10 @@ pub fn find<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     let py = call.py;
     let (request, labels) = call.request()?;
     let method = call.get("method")?.unwrap_or(Strategy::Auto);
+    let options = call.options()?;
     let tours = call.resolve(move |on_note| request.tours_to_find(on_note))?;
     let vertices = tours.subject().size();
-    match call.run_on(vertices, usual(), move |options| tours.find_by(method, options))? {
+    match call.run_on(vertices, options, move |options| tours.find_by(method, options))? {
         Ok(tour) => Vertices::new(py, &labels, tour.subject())?.tour(py, tour),
         Err(none) => tell_of_none(py, &none).and_then(|()| object(py, py.None())),
     }
@@ -105,11 +108,12 @@ impl TourIterator {
 pub fn tours<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     let (request, labels) = call.request()?;
     let limit = call.get("limit")?.unwrap_or(u64::MAX);
+    let options = call.options()?;
     let tours = call.resolve(move |on_note| request.tours(on_note))?;
     let vertices = Vertices::new(call.py, &labels, tours.subject())?;
     // The reader's own output would run into a bar.
     call.watch.quiet = true;
-    let job = Job::start(usual(), call.watch, move |options, hand_over| match limit {
+    let job = Job::start(options, call.watch, move |options, hand_over| match limit {
         0 => Ok(None),
         _ => hand_over_all(tours.list(options)?.map(|all| all.limit(limit)), hand_over),
     })?;

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 use tourcount::format::graph::GraphFormat;
 use tourcount::format::text;
-use tourcount::request::formats::{STATISTICS, STRATEGIES};
-use tourcount::request::{Length, Source, StatisticName, choose};
+use tourcount::request::formats::STRATEGIES;
+use tourcount::request::{Length, Source, choose};
 use tourcount::sequence::BigInt;
 use tourcount::tour::Strategy;
 use tourcount::{Method, Modulus, Piece, Symmetry, Wrap};
@@ -140,7 +140,7 @@ values! {
     Method, |it| it.one_of(Method::ALL);
     Symmetry, |it| it.one_of(Symmetry::ALL);
     Wrap, |it| it.one_of(Wrap::JOINED);
-    StatisticName, |it| it.among(STATISTICS);
+    tourcount::Statistic, |it| Ok(it.text().ok_or_else(|| it.not("a name"))?.parse()?);
     Strategy, |it| it.among(STRATEGIES);
     GraphFormat, |it| it.text().ok_or_else(|| it.not("a name"))?.parse().map_err(invalid);
     Piece, |it| {

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Unpack, overload
 
 from ._keywords import (
     Entries,
+    Extremes,
     How,
     Integer,
     Path,
@@ -33,6 +34,14 @@ class _Count(Where, What, How, total=False):
     pass
 
 
+class _Distribution(_Count, Extremes, total=False):
+    pass
+
+
+class _Distributions(Table, Extremes, total=False):
+    pass
+
+
 class _CountOrTable(Table, Where, total=False):
     pass
 
@@ -53,7 +62,7 @@ class _Approximate(Where, Which, Resources, total=False):
 def count(subject: Subject | None = None, **keywords: Unpack[_Count]) -> int: ...
 @overload
 def count(
-    subject: Subject | None = None, *, by: Statistic, **keywords: Unpack[_Count]
+    subject: Subject | None = None, *, by: Statistic, **keywords: Unpack[_Distribution]
 ) -> dict[int, int]: ...
 @overload
 def count(
@@ -61,7 +70,7 @@ def count(
     *,
     weights: Weights,
     by: Statistic | None = None,
-    **keywords: Unpack[_Count],
+    **keywords: Unpack[_Distribution],
 ) -> dict[int, int]: ...
 @documented
 def count(
@@ -69,7 +78,7 @@ def count(
     *,
     by: Statistic | None = None,
     weights: Weights | None = None,
-    **keywords: Unpack[_Count],
+    **keywords: Unpack[_Distribution],
 ) -> int | dict[int, int]:
     """Counts the closed tours of a board or graph exactly, or what the keywords ask for.
 
@@ -77,10 +86,12 @@ def count(
     `piece="wazir"` the board is the grid graph. A graph is one of networkx, igraph or Sage, a list or
     DataFrame of edges, a dict of neighbours, an adjacency matrix, a Path, or the bytes of a file.
 
-    With `by`, the result is {value: count} for a statistic: the "steep" moves, which cross more rows
-    than columns, the "cycles" in a cover, or the "length" of a cycle or path. With `weights` the
-    value is their sum. They are a dict such as {("a1", "b3"): 5}, triples, a function of the two
-    ends, or the name of an attribute of the graph's edges.
+    With `by`, the result is {value: count} for a statistic: the "turns", the "crossings", the cells
+    with an "acute" or "obtuse" angle or with one of "angle=37,53", the "steep" moves, which cross
+    more rows than columns, the "cycles" in a cover, or the "length" of a cycle or path. With
+    `weights` the value is their sum. They are a dict such as {("a1", "b3"): 5}, triples, a function
+    of the two ends, or the name of an attribute of the graph's edges. With `least` or `most` only
+    that one value is found, which is far quicker.
 
     >>> count("6x6")
     9862
@@ -90,6 +101,8 @@ def count(
     2
     >>> count("4x4", piece="wazir", covers=True, by="cycles")
     {1: 6, 2: 7, 3: 4, 4: 1}
+    >>> count("8x8", by="turns", least=True)
+    {45: 112}
     """
     return call("count", keywords, subject=subject, by=by, weights=weights)
 
@@ -127,7 +140,7 @@ def table(
     each: Each = None,
     format: DistributionFormat | None = None,
     output: Path | None = None,
-    **keywords: Unpack[Table],
+    **keywords: Unpack[_Distributions],
 ) -> Any: ...
 @documented
 def table(
@@ -138,7 +151,7 @@ def table(
     each: Each = None,
     format: TableFormat | DistributionFormat | None = None,
     output: Path | None = None,
-    **keywords: Unpack[Table],
+    **keywords: Unpack[_Distributions],
 ) -> Any:
     """Counts on boards of so many rows and growing length, all in one go, as {n: count}.
 

@@ -56,7 +56,10 @@ GraphFormat = Literal[
     "matrix",
     "mtx",
 ]
-Statistic = Literal["steep", "cycles", "length", "weight"]
+# One of these names, or some angles in degrees, as in "angle=37,53".
+Statistic = (
+    Literal["turns", "crossings", "acute", "obtuse", "steep", "cycles", "length", "weight"] | str
+)
 # A file, the name of an attribute of the edges, a dict or list, or a function of the two ends.
 Weights = Source | Iterable[Any] | Callable[[Any, Any], Any]
 
@@ -104,6 +107,16 @@ class Which(Given, total=False):
 class What(Which, total=False):
     covers: Annotated[bool, "Sets of disjoint cycles that cover the board."]
     cycle_length: Annotated[Integer | Literal["all"] | None, "Simple cycles of so many cells."]
+
+
+class Extremes(TypedDict, total=False):
+    least: Annotated[bool, "Only the least value of the statistic, which is proved."]
+    most: Annotated[bool, "Only its greatest value."]
+
+
+class Best(Extremes, total=False):
+    by: Annotated[Statistic | None, 'The statistic for `least` or `most`; or "angle=37,53".']
+    weights: Annotated[Weights | None, "In place of `by`: the sum of these, as for `count`."]
 
 
 class Entries(TypedDict, total=False):

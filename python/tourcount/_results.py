@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, InitVar, dataclass, fields
+from dataclasses import KW_ONLY, InitVar, dataclass, field, fields
 from decimal import Decimal
 from itertools import count
 from typing import Any, Self, SupportsIndex, overload
@@ -57,7 +57,7 @@ class Result:
         """The result whose fields are the keys of the program's JSON, and some more."""
         keys = json.loads(call("write", {}, held=held, format="json"))
         keys |= cls._converted(keys) | more
-        return cls(**{field.name: keys[field.name] for field in fields(cls)}, held=held)
+        return cls(**{it.name: keys[it.name] for it in fields(cls)}, held=held)
 
     @staticmethod
     def _converted(keys: dict[str, Any]) -> dict[str, Any]:
@@ -104,6 +104,8 @@ class Tour(Picture):
     """In order, each once: (row, col) counted from 1 at the top left, or the graph's own vertices."""
     closed: bool
     """Whether one more move leads back to the start."""
+    value: int | None = field(default=None, compare=False)
+    """The value of the statistic, if it was sought with `least` or `most`."""
 
     @property
     def vertices(self) -> list[Any]:
@@ -165,6 +167,8 @@ class Inspection(Result):
     """The pairs of moves that cross; unknown on a wrapped board."""
     turns: int | None
     """The cells at which its direction changes; unknown on a wrapped board."""
+    angles: dict[int, int] | None
+    """For each angle in degrees, the cells whose two moves make it; unknown on a wrapped board."""
     row_sums: list[int] | None
     """Of the move numbers, counted from 1."""
     column_sums: list[int] | None
@@ -175,8 +179,9 @@ class Inspection(Result):
     @staticmethod
     def _converted(keys: dict[str, Any]) -> dict[str, Any]:
         if "symmetries" in keys:
-            return {}
-        return {field.name: None for field in fields(Inspection)} | {
+            angles = keys["angles"]
+            return {"angles": angles and {int(angle): cells for angle, cells in angles.items()}}
+        return {it.name: None for it in fields(Inspection)} | {
             "semimagic": False,
             "magic": False,
         }

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Unpack, overload
 
 from ._errors import remark
 from ._keywords import (
+    Best,
     Given,
     GraphFormat,
     Integer,
@@ -27,7 +28,7 @@ Strategy = Literal["auto", "construct", "warnsdorff", "backtrack"]
 Export = Literal["graph6", "sparse6", "dimacs", "dot", "edges"]
 
 
-class _Prefix(Where, total=False):
+class _Prefix(Where, Best, Resources, total=False):
     prefix: Annotated[Iterable[Place] | None, "Only tours that begin with this path."]
 
 
@@ -42,7 +43,7 @@ class _Tours(_Prefix, Which, total=False):
     limit: Annotated[Integer | None, "Stop after so many tours."]
 
 
-class _Sample(Where, Which, Means, total=False):
+class _Sample(Where, Which, Best, Means, total=False):
     seed: Annotated[Integer | None, "The same seed and keywords give the same tours."]
 
 
@@ -75,6 +76,8 @@ def find(subject: Subject | None = None, **keywords: Unpack[_Find]) -> Tour | No
     (8, 1)
     >>> find("5x5") is None
     True
+    >>> find("6x6", by="crossings", least=True).value
+    52
     """
     return call("find", keywords, subject=subject)
 

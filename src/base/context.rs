@@ -1,6 +1,6 @@
 //! What work may use and whom it tells: threads, memory, folders, time, cancellation and progress.
 
-use super::{Error, Result, Team};
+use super::{Bounds, Error, Result, Team};
 use rayon::prelude::*;
 use std::fs::File;
 use std::ops::Range;
@@ -75,6 +75,8 @@ pub struct Progress {
     pub fraction: f64,
     /// The bytes now held.
     pub memory_bytes: u64,
+    /// What is known so far of a least or greatest value. How much work is left is then unknown.
+    pub optimum: Option<Bounds>,
 }
 
 /// As much as is known of the place and the memory, such as `column 3 of 8, pass 1 of 2, 50 MB`.
@@ -84,6 +86,7 @@ impl std::fmt::Display for Progress {
         let unit = if self.sliced { "slice" } else { "pass" };
         // The halves pass the same few columns again and again.
         let parts = [
+            self.optimum.map(|bounds| bounds.to_string()),
             (columns > 1 && !self.sliced).then(|| format!("column {column} of {columns}")),
             (passes > 1).then(|| format!("{unit} {pass} of {passes}")),
             (memory_bytes > 0).then(|| super::units::bytes(memory_bytes)),

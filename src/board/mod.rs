@@ -3,6 +3,7 @@
 pub(crate) mod boxes;
 mod cell;
 mod piece;
+pub(crate) mod segment;
 mod shape;
 mod symmetry;
 

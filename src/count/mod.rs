@@ -30,6 +30,7 @@ mod sum;
 mod table;
 
 pub use approximate::approximate;
+pub(crate) use distribution::{BestSets, Optimal, Scorer};
 pub use distribution::{Distribution, Statistic, Weights, distribution, distribution_table};
 pub use distribution::{estimate_distribution, estimate_distribution_table};
 pub use family::Family;

@@ -110,6 +110,7 @@ impl<'a> Part<'a> {
             one_of_many: self.purpose == Purpose::Share,
             rounded: self.purpose == Purpose::Growth && is_nested && !must_be_exact,
             all_reachable: self.is_knights_tours(),
+            is_summand: self.lowered.get().is_some_and(|lowered| !lowered.moves.is_empty()),
             label,
             ..Mode::default()
         }

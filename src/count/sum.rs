@@ -29,6 +29,9 @@ pub(super) trait Quantity {
         Ok(())
     }
 
+    /// Drops the values that are not wanted from the sum of the parts.
+    fn trim(&self, _: &mut BTreeMap<i64, BigInt>) {}
+
     /// The count of each value. A plain count has one value, which is 0.
     fn split(answer: Self::Answer) -> BTreeMap<i64, BigUint>;
 
@@ -239,6 +242,7 @@ impl<'a> Sum<'a> {
             }
             report.absorb(cost);
         }
+        quantity.trim(&mut sums);
         let divided = sums.into_iter().map(|(value, sum)| Ok((value, self.divide(sum)?)));
         let answer = Q::join(divided.collect::<Result<_>>()?);
 

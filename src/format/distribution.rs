@@ -17,7 +17,7 @@
 
 use super::json::{Text, write_answer};
 use super::unwritten;
-use crate::{BigUint, Options, Question, Report, Result, Statistic};
+use crate::{BigUint, Extreme, Options, Question, Report, Result, Statistic};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -56,6 +56,8 @@ struct DistributionObject<'a> {
     n: Option<usize>,
     count: Text<BigUint>,
     by: Text<&'a Statistic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    only: Option<Text<Extreme>>,
     distribution: Vec<ValueObject<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     method: Option<String>,
@@ -88,6 +90,7 @@ impl<'a> Writer<'a> {
                 n,
                 count: Text(self.options.reduce(counts.values().sum())),
                 by: Text(self.statistic),
+                only: self.statistic.extreme().map(Text),
                 distribution: entries.collect(),
                 method: report.map(|report| report.method.as_used()),
             };

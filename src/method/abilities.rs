@@ -2,11 +2,12 @@
 //! which its [`Goal`] reads. docs/counting.md has the same table for users.
 
 use super::dense::{self, halves};
-use super::{Bound, BoxedSetup, By, Draw, EdgeTotals, Histogram, Method, Mode, Sample};
+use super::{Best, Bound, BoxedSetup, By, Draw, EdgeTotals, Emit, Histogram};
+use super::{Estimate, Method, Mode, Report, Sample, Setup};
 use super::{backtrack, bitmask, matrix, sparse};
 use crate::base::Context;
 use crate::problem::{Problem, Strip};
-use crate::{Error, Result};
+use crate::{Error, Extreme, Result};
 use num_bigint::BigUint;
 
 /// A setup, or why the method declines.
@@ -16,6 +17,7 @@ pub(crate) type Prepare = for<'p> fn(&'p Problem, Mode, &Context) -> SetupResult
 pub(crate) type PrepareStrip<A = BigUint> =
     for<'p> fn(&'p Strip, Mode, &Context) -> SetupResult<'p, A>;
 type PrepareTally = for<'p> fn(&'p Problem, By, Mode, &Context) -> SetupResult<'p, Histogram>;
+type PrepareBest = for<'p> fn(&'p Problem, Best, Mode, &Context) -> SetupResult<'p, Histogram>;
 type PrepareHeat =
     for<'p> fn(&'p Problem, Bound<'p>, Mode, &Context) -> SetupResult<'p, EdgeTotals>;
 type PrepareSample = for<'p> fn(&'p Problem, &'p Draw, Mode, &Context) -> SetupResult<'p, Sample>;
@@ -27,6 +29,10 @@ pub(crate) struct Abilities {
     count_on_strip: Option<PrepareStrip>,
     count: Option<Prepare>,
     tally: Option<PrepareTally>,
+    /// Whether its tally sees the scores of pairs.
+    scores_pairs: bool,
+    /// Finds the best value without the others. Where a method cannot, its tally serves.
+    best: Option<PrepareBest>,
     heat: Option<PrepareHeat>,
     sample: Option<PrepareSample>,
     /// Whether it can save its progress, or share it with other processes.
@@ -40,6 +46,8 @@ const NONE: Abilities = Abilities {
     count_on_strip: None,
     count: None,
     tally: None,
+    scores_pairs: false,
+    best: None,
     heat: None,
     sample: None,
     long_runs: false,
@@ -79,6 +87,8 @@ pub(crate) static METHODS: [Abilities; 7] = [
         method: Method::Sparse,
         count: Some(sparse::prepare),
         tally: Some(sparse::prepare_tally),
+        scores_pairs: true,
+        best: Some(sparse::prepare_best),
         heat: Some(sparse::prepare_heat),
         sample: Some(sparse::prepare_sample),
         reordered: Some(Method::Sparse),
@@ -201,7 +211,56 @@ impl Goal<Histogram> for By {
         mode: Mode,
         context: &Context,
     ) -> SetupResult<'p, Histogram> {
+        if !problem.pairs.is_empty() && !method.scores_pairs {
+            return Err(Error::Unsupported(format!(
+                "`method={}` counts no turns, angles or crossings; try `method=auto`",
+                method.method
+            )));
+        }
         method.tally.ok_or_else(unable)?(problem, *self, mode, context)
+    }
+}
+
+impl Goal<Histogram> for Best {
+    fn output(&self) -> AnswerKind {
+        AnswerKind::Distribution
+    }
+
+    fn nothing(&self) -> Histogram {
+        Histogram::default()
+    }
+
+    fn prepare<'p>(
+        &'p self,
+        method: &Abilities,
+        problem: &'p Problem,
+        mode: Mode,
+        context: &Context,
+    ) -> SetupResult<'p, Histogram> {
+        match method.best.map(|best| best(problem, *self, mode.clone(), context)) {
+            None | Some(Err(Error::Unsupported(_))) => {
+                let tally = self.by.prepare(method, problem, mode, context)?;
+                Ok(Box::new(EndOfTally(tally, self.extreme)))
+            }
+            Some(setup) => setup,
+        }
+    }
+}
+
+/// The best value, taken from the whole distribution.
+struct EndOfTally<'p>(BoxedSetup<'p, Histogram>, Extreme);
+
+impl Setup<Histogram> for EndOfTally<'_> {
+    fn estimate(&self) -> Estimate {
+        self.0.estimate()
+    }
+
+    fn run(&self, context: &Context, each: Emit<Histogram>) -> Result<Report> {
+        self.0.run(context, &mut |place, tally| each(place, tally.only(self.1)))
+    }
+
+    fn is_doubtful(&self) -> bool {
+        self.0.is_doubtful()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a method may be asked for in place of a count, and what it is given for that.
 
-use crate::{Modulus, Result};
+use crate::{Extreme, Modulus, Result};
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
@@ -55,6 +55,16 @@ pub(crate) enum By {
     Cycles,
 }
 
+/// Asks for the one entry of a [`Histogram`] that has the least or the greatest value. It goes with
+/// no modulus, since a count that is 0 would take its value with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Best {
+    pub by: By,
+    pub extreme: Extreme,
+    /// What the user's value is more than the score, for the bounds that are shown meanwhile.
+    pub offset: i64,
+}
+
 /// How many of the counted sets have each value. No count in it is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Histogram(pub BTreeMap<i64, BigUint>);
@@ -73,6 +83,11 @@ impl FromIterator<(i64, BigUint)> for Histogram {
 impl Histogram {
     pub fn total(&self) -> BigUint {
         self.0.values().sum()
+    }
+
+    /// Its first entry or its last.
+    pub fn only(self, extreme: Extreme) -> Self {
+        self.0.into_iter().min_by_key(|(value, _)| extreme.sign() * value).into_iter().collect()
     }
 
     pub fn reduced(self, modulus: Option<Modulus>) -> Self {

@@ -325,7 +325,7 @@ impl Setup for Bitmask<'_> {
                         passes: 1,
                         fraction,
                         memory_bytes,
-                        sliced: false,
+                        ..Progress::default()
                     });
                 }
             };

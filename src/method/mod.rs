@@ -17,7 +17,7 @@ pub(crate) mod sparse;
 #[cfg(test)]
 pub(crate) use abilities::Prepare;
 pub(crate) use abilities::{Abilities, AnswerKind, Goal, METHODS, PlainCount};
-pub(crate) use answer::{Answer, Bound, By, Draw, EdgeTotals, Histogram, Sample};
+pub(crate) use answer::{Answer, Best, Bound, By, Draw, EdgeTotals, Histogram, Sample};
 pub(crate) use contract::{BoxedSetup, Emit, Label, Mode, Role, Setup, only_answer};
 pub use name::Method;
 pub use report::{Approximation, Count, Estimate, Report};

@@ -6,6 +6,6 @@ mod scores;
 mod strip;
 
 pub(crate) use adjacency::{Adjacency, Incidence};
-pub(crate) use multigraph::{Edge, Problem, Structure};
+pub(crate) use multigraph::{Edge, Pair, Problem, Structure};
 pub(crate) use scores::{Scores, palindrome};
 pub(crate) use strip::{Spot, Strip};

@@ -1,6 +1,6 @@
 //! Which scores the counted sets of a problem can have, as far as that is seen without counting.
 //!
-//! The *score* of a set is the sum of those of its edges. Where every degree is 2, taking a number
+//! The *score* of a set is the sum of those of its edges and pairs. Where every degree is 2, taking a number
 //! φ(v) off each edge at v takes 2φ(v) off the score of every set. Choose φ to clear the edges of a
 //! spanning forest: the scores then differ by multiples of the common divisor of what is left.
 //! That is how a knight's closed tour comes to have an even number of steep moves.
@@ -40,9 +40,17 @@ impl Scores {
             high += scores.iter().rev().take(2).sum::<i64>();
         }
         let (low, high) = (Integer::div_ceil(&low, &2), Integer::div_floor(&high, &2));
+        let of_pairs = || problem.pairs.iter().map(|pair| i64::from(pair.score));
+        let low = low + of_pairs().filter(|&score| score < 0).sum::<i64>();
+        let high = high + of_pairs().filter(|&score| score > 0).sum::<i64>();
         let potential = if spanning { potential(&adjacency) } else { vec![0; problem.vertices()] };
         let left = |edge: &Edge| i64::from(edge.score) - potential[edge.u] - potential[edge.v];
-        let stride = problem.edges.iter().map(left).fold(0, |divisor, left| left.gcd(&divisor));
+        let stride = problem
+            .edges
+            .iter()
+            .map(left)
+            .chain(of_pairs())
+            .fold(0, |divisor, left| left.gcd(&divisor));
         let base = 2 * potential.iter().map(|&part| i128::from(part)).sum::<i128>();
         let least = match stride {
             0 => base.clamp(low.min(high).into(), high.into()) as i64,

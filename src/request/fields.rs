@@ -1,10 +1,8 @@
 //! The request itself.
 
-use super::values::{
-    GraphSource, Length, MoveName, PlaceName, Source, StatisticName, StripSource, WeightSource,
-};
+use super::values::{GraphSource, Length, MoveName, PlaceName, Source, StripSource, WeightSource};
 use crate::format::graph::GraphFormat;
-use crate::{Piece, Symmetry, Wrap};
+use crate::{Piece, Statistic, Symmetry, Wrap};
 
 /// Where and what to count. Each field is the option of the same name, which the manual explains.
 ///
@@ -68,9 +66,13 @@ pub struct Request {
     /// The path that they begin with. One name may hold several, with blanks between.
     pub prefix: Vec<PlaceName>,
     /// The statistic of a distribution.
-    pub by: Option<StatisticName>,
+    pub by: Option<Statistic>,
     /// The weights of the moves.
     pub weights: Option<WeightSource>,
+    /// Whether only the least value of the statistic is wanted.
+    pub least: bool,
+    /// Whether only the greatest is.
+    pub most: bool,
 
     /// An entry of the OEIS, which says where and what to count.
     pub oeis: Option<String>,
@@ -105,7 +107,7 @@ impl Request {
             board shape graph graph_format digraph product strip columns piece wrap
             square step from to
             open covers cycle_length path_length directed distinct symmetry start end with without
-            prefix by weights
+            prefix by weights least most
             oeis catalogue terms max_digits author known offset column
         );
         fields.into_iter().filter(|&(_, is_given)| is_given).map(|(name, _)| name).collect()

@@ -1,7 +1,6 @@
 //! The names by which a user asks for the formats of each kind of result, and for other choices.
 
 use super::output::Choices;
-use super::values::StatisticName;
 use crate::format::distribution::DistributionFormat;
 use crate::format::graph::Export;
 use crate::format::recurrence::RecurrenceFormat;
@@ -99,14 +98,6 @@ pub const STRATEGIES: Choices<Strategy> = &[
         "Go to the cell with the fewest onward moves; it may fail",
     ),
     ("backtrack", Strategy::Backtrack, "A complete search, for small cases"),
-];
-
-/// The statistics of a distribution.
-pub const STATISTICS: Choices<StatisticName> = &[
-    ("steep", StatisticName::Steep, "The moves that cross more rows than columns"),
-    ("cycles", StatisticName::Cycles, "The cycles in a cover"),
-    ("length", StatisticName::Length, "The cells in a simple cycle or path"),
-    ("weight", StatisticName::Weight, "The sum of the weights of the moves"),
 ];
 
 /// How the terms of an entry are written.

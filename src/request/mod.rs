@@ -38,6 +38,5 @@ pub use how::How;
 pub use output::{Choices, Output, choose};
 pub use sequences::{Claimed, EntryTask, RecurrenceTask, VerifyTask};
 pub use values::{
-    GraphSource, Length, MoveName, OnNote, PlaceName, Source, StatisticName, StripSource,
-    WeightSource,
+    GraphSource, Length, MoveName, OnNote, PlaceName, Source, StripSource, WeightSource,
 };

@@ -1,11 +1,11 @@
 //! What is counted, with its cells and vertices looked up.
 
 use super::fields::Request;
-use super::values::{Length, MoveName, OnNote, PlaceName, Source, StatisticName, WeightSource};
+use super::values::{Length, MoveName, OnNote, PlaceName, Source, WeightSource};
 use super::values::{invalid, noted};
 use crate::base::excerpt;
 use crate::format::weights;
-use crate::{Error, Family, Place, Question, Result, Statistic, Subject, Weights};
+use crate::{Error, Extreme, Family, Place, Question, Result, Statistic, Subject, Weights};
 
 /// What the names in a question refer to.
 #[derive(Clone, Copy)]
@@ -139,18 +139,21 @@ impl Request {
 
     /// The statistic, if there is one. In a table, `subject` is the last term.
     pub(super) fn statistic(&self, subject: &Subject, note: OnNote) -> Result<Option<Statistic>> {
-        Ok(Some(match (self.by, &self.weights) {
+        let statistic = match (&self.by, &self.weights) {
             (None, None) => return Ok(None),
-            (Some(StatisticName::Steep), None) => Statistic::Steep,
-            (Some(StatisticName::Cycles), None) => Statistic::Cycles,
-            (Some(StatisticName::Length), None) => Statistic::Length,
-            (Some(StatisticName::Weight), None) => return invalid("`by=weight` needs `weights`"),
-            (Some(StatisticName::Weight) | None, Some(source)) => {
+            (Some(Statistic::Weight(_)), None) => return invalid("`by=weight` needs `weights`"),
+            (Some(Statistic::Weight(_)) | None, Some(source)) => {
                 Statistic::Weight(weights_of(source, subject, note)?)
             }
+            (Some(statistic), None) => statistic.clone(),
             (Some(_), Some(_)) => {
                 return invalid("`weights` does not go with any statistic but `by=weight`");
             }
+        };
+        Ok(Some(match (self.least, self.most) {
+            (true, _) => statistic.only(Extreme::Least),
+            (_, true) => statistic.only(Extreme::Most),
+            _ => statistic,
         }))
     }
 }

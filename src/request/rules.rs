@@ -15,7 +15,7 @@ pub(super) const SPAN: Fields = &["square", "step", "from", "to"];
 pub(super) const KIND: Fields = &["covers", "cycle_length", "path_length", "open"];
 pub(super) const CONDITIONS: Fields =
     &["directed", "distinct", "symmetry", "start", "end", "with", "without"];
-pub(super) const STATISTIC: Fields = &["by", "weights"];
+pub(super) const STATISTIC: Fields = &["by", "weights", "least", "most"];
 pub(super) const ENTRY: Fields = &["oeis", "catalogue"];
 
 /// At most one of each group may be given.
@@ -24,11 +24,14 @@ const ALTERNATIVES: &[Fields] = &[
     &["graph", "product", "strip", "piece"],
     &["graph", "product", "strip", "wrap"],
     &["to", "terms"],
+    &["least", "most"],
     KIND,
 ];
 
 /// Each of these has a meaning only beside one of the others.
 const NEEDS: &[(&str, Fields)] = &[
+    ("least", &["by", "weights"]),
+    ("most", &["by", "weights"]),
     ("digraph", &["graph"]),
     ("graph_format", &["graph", "product"]),
     ("columns", &["product", "strip"]),

@@ -2,25 +2,25 @@
 
 use super::fields::Request;
 use super::question::Scope;
-use super::rules::{BOARDS, CONDITIONS, KIND, SINGLE};
+use super::rules::{BOARDS, CONDITIONS, KIND, SINGLE, STATISTIC};
 use super::values::{OnNote, PlaceName, invalid};
 use crate::format::tour::Reader;
 use crate::tour::Tours;
-use crate::{Board, Place, Result, Subject};
+use crate::{Board, Place, Result, Statistic, Subject};
 
 impl Request {
     /// The tours that a count would count, to be listed or sampled.
     pub fn tours(&self, on_note: OnNote) -> Result<Tours> {
-        self.admit("single tours", &[BOARDS, SINGLE, KIND, CONDITIONS, &["prefix"]])?;
+        self.admit("single tours", &[BOARDS, SINGLE, KIND, CONDITIONS, STATISTIC, &["prefix"]])?;
         let subject = self.one_subject(on_note)?;
         let question = self.question_on(&subject)?;
         let prefix = PlaceName::path(&self.prefix, &subject, "`prefix`")?;
-        Tours::new(subject, &question)?.prefix(prefix)
+        self.best_of(Tours::new(subject, &question)?.prefix(prefix)?, on_note)
     }
 
     /// The tours of which one is to be found. Unlike in a count, a start leaves them closed.
     pub fn tours_to_find(&self, on_note: OnNote) -> Result<Tours> {
-        self.admit("single tours", &[BOARDS, SINGLE, KIND, CONDITIONS, &["prefix"]])?;
+        self.admit("single tours", &[BOARDS, SINGLE, KIND, CONDITIONS, STATISTIC, &["prefix"]])?;
         let subject = self.one_subject(on_note)?;
         let scope = Scope::One(&subject);
         let start = self.start.as_ref().map(|name| scope.place("`start`", name)).transpose()?;
@@ -30,7 +30,18 @@ impl Request {
             Self { start: None, ..self.clone() }.question(scope)?
         };
         let prefix = PlaceName::path(&self.prefix, &subject, "`prefix`")?;
-        Tours::new(subject, &question)?.prefix(start)?.prefix(prefix)
+        self.best_of(Tours::new(subject, &question)?.prefix(start)?.prefix(prefix)?, on_note)
+    }
+
+    /// Those with the least or the greatest value, if a statistic is named.
+    fn best_of(&self, tours: Tours, on_note: OnNote) -> Result<Tours> {
+        match self.statistic(tours.subject(), on_note)? {
+            None => Ok(tours),
+            Some(Statistic::Only(extreme, statistic)) => tours.best(*statistic, extreme),
+            Some(_) => invalid(
+                "single tours are picked by the best value of a statistic; add `least` or `most`",
+            ),
+        }
     }
 
     /// The reader that judges the user's tours, and the board or graph if one is named.

@@ -87,16 +87,3 @@ pub enum Length {
     /// So many cells.
     Cells(usize),
 }
-
-/// The name of a [`Statistic`](crate::Statistic).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StatisticName {
-    /// The moves that cross more rows than columns.
-    Steep,
-    /// The cycles in a cover.
-    Cycles,
-    /// The cells in a simple cycle or path.
-    Length,
-    /// The sum of the request's weights.
-    Weight,
-}

@@ -3,6 +3,7 @@
 
 use super::definition::Case;
 use super::recount::same_counts;
+use crate::{Extreme, Question, Statistic, Subject};
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 
@@ -13,6 +14,20 @@ pub(crate) struct StoredValue {
     pub n: i64,
     pub case: Case,
     pub value: BigInt,
+}
+
+/// A stored least or greatest value, and the number of tours that have it.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredOptimum {
+    pub label: String,
+    pub subject: Subject,
+    pub question: Question,
+    pub statistic: Statistic,
+    pub extreme: Extreme,
+    pub value: BigInt,
+    pub count: Option<BigInt>,
+    /// About how long it takes to prove, which no forecast can tell.
+    pub seconds: f64,
 }
 
 /// The values from one source.
@@ -32,6 +47,8 @@ pub struct Published {
     /// The tables that this program has counted. `verify` leaves them alone, since they would
     /// only compare it with itself.
     pub(crate) results: Vec<Reference>,
+    pub(crate) optima: Vec<StoredOptimum>,
+    pub(crate) source_of_optima: String,
 }
 
 impl Published {

@@ -16,6 +16,20 @@ pub struct Tour {
     extent: Coverage,
     /// How many of its first sites were given, and not found.
     given: usize,
+    /// What a statistic counts in it, if it was sought as one of the best.
+    marks: Option<Arc<Marks>>,
+}
+
+/// The value of a tour, and where it comes from.
+#[derive(Debug, Default)]
+pub(crate) struct Marks {
+    pub value: i64,
+    /// The cells whose angles count.
+    pub cells: Vec<Site>,
+    /// The moves that score by themselves, unless all do.
+    pub moves: Vec<(Site, Site)>,
+    /// The row and the column of each crossing.
+    pub points: Vec<[f64; 2]>,
 }
 
 /// A tour without its board or graph, in a form that can be saved.
@@ -62,7 +76,7 @@ impl Tour {
             && subject.joins(sites[sites.len() - 1], sites[0]);
         let extent = Coverage::whole(claims_closed || returns || closable);
         validate::check(&subject, &sites, extent)?;
-        Ok(Self { subject: subject.into(), sites: sites.into(), extent, given: 0 })
+        Ok(Self { subject: subject.into(), sites: sites.into(), extent, given: 0, marks: None })
     }
 
     /// The same sequence without a closing move.
@@ -71,7 +85,7 @@ impl Tour {
     /// If it needs that move, which a graph may have as a fixed edge.
     pub fn opened(self) -> Result<Self, Fault> {
         validate::check(&self.subject, &self.sites, Coverage::Open)?;
-        Ok(Self { extent: Coverage::Open, ..self })
+        Ok(Self { extent: Coverage::Open, marks: None, ..self })
     }
 
     /// What [`restore`](Self::restore) needs beside the subject.
@@ -89,7 +103,7 @@ impl Tour {
         validate::check(&subject, &sites, extent)
             .map_err(|fault| Error::Invalid(format!("the stored tour is wrong: {fault}")))?;
         let given = given.min(sites.len());
-        Ok(Self { subject: subject.into(), sites: sites.into(), extent, given })
+        Ok(Self { subject: subject.into(), sites: sites.into(), extent, given, marks: None })
     }
 
     /// Checks a sequence that we made, in which a fault is a bug.
@@ -104,7 +118,7 @@ impl Tour {
                 "the tour that was found is wrong: {fault}; please report this"
             ))
         })?;
-        Ok(Self { subject: Arc::clone(subject), sites: sites.into(), extent, given })
+        Ok(Self { subject: Arc::clone(subject), sites: sites.into(), extent, given, marks: None })
     }
 
     /// The board or graph that it runs on.
@@ -140,6 +154,19 @@ impl Tour {
         self.sites.iter().map(|&site| self.subject.label(site)).collect()
     }
 
+    /// Its value, if it was sought as one of the [best](super::Tours::best) by a statistic.
+    pub fn value(&self) -> Option<i64> {
+        self.marks().map(|marks| marks.value)
+    }
+
+    pub(crate) fn marks(&self) -> Option<&Marks> {
+        self.marks.as_deref()
+    }
+
+    pub(super) fn marked(self, marks: Marks) -> Self {
+        Self { marks: Some(marks.into()), ..self }
+    }
+
     pub(crate) fn numbered(&self) -> &Numbered {
         &self.subject
     }
@@ -157,6 +184,12 @@ impl Tour {
     pub(crate) fn moves(&self) -> impl Iterator<Item = (Site, Site)> + '_ {
         let closing = self.is_closed().then(|| (self.sites[self.sites.len() - 1], self.sites[0]));
         self.sites.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
+    }
+
+    /// Each site that has two moves, between the sites before and after it.
+    pub(crate) fn wedges(&self) -> impl Iterator<Item = [Site; 3]> + '_ {
+        let onward = self.moves().skip(1).chain(self.moves().take(self.is_closed().into()));
+        self.moves().zip(onward).map(|((from, site), (_, to))| [from, site, to])
     }
 
     /// For each site, its place in the tour counted from 1, or 0 if it is not visited.

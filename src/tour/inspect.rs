@@ -1,9 +1,10 @@
-//! What there is to say about a tour on a board: its symmetries, crossings, turns and sums.
+//! What there is to say about a tour on a board: its symmetries, crossings, turns, angles and sums.
 
-use super::segment::{self, cross};
 use super::{Tour, symmetry};
 use crate::board::Motion;
-use crate::{Board, Cell, Wrap};
+use crate::board::segment::{Angle, Segment, cross};
+use crate::{Cell, Wrap};
+use std::collections::BTreeMap;
 
 /// The facts about one tour of a board. The sums are of its move numbers, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +17,9 @@ pub struct Inspection {
     pub crossings: Option<u64>,
     /// The cells at which its direction changes; unknown on a wrapped board.
     pub turns: Option<u64>,
+    /// For each angle, to the nearest degree, the cells whose two moves make it. 180 is straight on.
+    /// They are unknown on a wrapped board.
+    pub angles: Option<BTreeMap<u32, u64>>,
     /// From the top.
     pub row_sums: Vec<u64>,
     /// From the left.
@@ -39,7 +43,7 @@ impl Inspection {
 }
 
 impl Tour {
-    /// Its symmetries, crossings, turns and sums. A tour of a graph has none. The
+    /// Its symmetries, crossings, turns, angles and sums. A tour of a graph has none. The
     /// [reader](crate::format::tour) has an example.
     pub fn inspect(&self) -> Option<Inspection> {
         let subject = self.numbered();
@@ -51,10 +55,16 @@ impl Tour {
             |col: &dyn Fn(usize) -> usize| (0..rows).map(|row| number(row, col(row))).sum();
         let equality = symmetry::Equality { closed: self.is_closed(), directed: false };
         let fixing = equality.fixing(subject, &symmetry::proper(subject), self.sites());
+        let is_flat = board.wrap() == Wrap::None;
         Some(Inspection {
             symmetries: fixing.iter().filter_map(|map| name(map.motion)).collect(),
-            crossings: (board.wrap() == Wrap::None).then(|| crossings(self, board, &numbers)),
-            turns: (board.wrap() == Wrap::None).then(|| turns(self)),
+            crossings: is_flat.then(|| {
+                let mut count = 0;
+                crossings(self, &mut |_, _| count += 1);
+                count
+            }),
+            turns: is_flat.then(|| angles(self).filter(|angle| angle.is_turn()).count() as u64),
+            angles: is_flat.then(|| by_degrees(angles(self))),
             row_sums: (0..rows).map(|row| (0..cols).map(|col| number(row, col)).sum()).collect(),
             column_sums: (0..cols).map(|col| (0..rows).map(|row| number(row, col)).sum()).collect(),
             diagonal_sums: (rows == cols)
@@ -76,24 +86,36 @@ fn name(Motion { transpose, flip_rows, flip_cols }: Motion) -> Option<&'static s
     }
 }
 
-/// The ends of an open tour are no turns.
-fn turns(tour: &Tour) -> u64 {
-    let cell = |site| tour.numbered().cell(site);
-    let onward = tour.moves().skip(1).chain(tour.moves().take(tour.is_closed().into()));
-    let pairs = tour.moves().zip(onward);
-    pairs.filter(|&((a, b), (_, c))| segment::turns([cell(a), cell(b)], cell(c))).count() as u64
+/// The ends of an open tour have no angle.
+fn angles(tour: &Tour) -> impl Iterator<Item = Angle> {
+    tour.wedges().map(|wedge| Angle::at(wedge.map(|site| tour.numbered().cell(site))))
 }
 
-/// Tries each move against the later ones that begin within the piece's reach of it.
-fn crossings(tour: &Tour, board: &Board, numbers: &[u32]) -> u64 {
+fn by_degrees(angles: impl Iterator<Item = Angle>) -> BTreeMap<u32, u64> {
+    // A piece makes few angles, so they are counted before they are measured.
+    let mut exact = BTreeMap::new();
+    for angle in angles {
+        *exact.entry(angle).or_insert(0) += 1;
+    }
+    let mut counts = BTreeMap::new();
+    for (angle, count) in exact {
+        *counts.entry(angle.degrees()).or_insert(0) += count;
+    }
+    counts
+}
+
+/// Hands `each` the pairs of moves that cross. It tries each move against the later ones that begin
+/// within the piece's reach of it.
+pub(super) fn crossings(tour: &Tour, each: &mut dyn FnMut(Segment, Segment)) {
     let subject = tour.numbered();
+    let Some(board) = subject.board() else { return };
+    let numbers = tour.numbers();
     let sites = tour.sites();
     let reach = board.moves().iter().map(|step| step.0.unsigned_abs()).max().unwrap_or(0);
     let near = |a: usize, b: usize, side: usize| {
         (a.min(b) + 1).saturating_sub(reach)..(a.max(b) + reach).min(side)
     };
     let last = sites.len() - usize::from(!tour.is_closed());
-    let mut count = 0;
     for (at, (from, to)) in tour.moves().enumerate() {
         let (from, to) = (subject.cell(from), subject.cell(to));
         for col in near(from.col, to.col, board.cols()) {
@@ -101,19 +123,20 @@ fn crossings(tour: &Tour, board: &Board, numbers: &[u32]) -> u64 {
                 let number = numbers[subject.site(cell) as usize] as usize;
                 if (at + 2..=last).contains(&number) {
                     let next = subject.cell(*sites.get(number).unwrap_or(&sites[0]));
-                    count += u64::from(cross([from, to], [cell, next]));
+                    if cross([from, to], [cell, next]) {
+                        each([from, to], [cell, next]);
+                    }
                 }
             }
         }
     }
-    count
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::tour::Tours;
-    use crate::{Options, Question};
+    use crate::{Board, Options, Question};
 
     #[test]
     fn a_turn_is_any_change_of_direction() {

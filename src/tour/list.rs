@@ -2,15 +2,18 @@
 //!
 //! The search yields each set of edges once. A tour with several symmetries belongs to the search
 //! for the first of them, and a class under symmetry is stood for by its least member, so nothing
-//! that was listed has to be remembered.
+//! that was listed has to be remembered. The best tours by a statistic come from a sweep in place
+//! of the search, a batch at a time.
 
 use super::posed::Posed;
 use super::search::{Demand, Search, Searched};
 use super::stream::OnTour;
+use super::sweep::{BATCH_SITES, BestTours, SWEPT};
 use super::{NoTour, Site, Stream, Tour, Tours, paths, symmetry};
 use crate::base::Context;
 use crate::board::CellMap;
 use crate::{Options, Result};
+use num_bigint::BigUint;
 use std::ops::ControlFlow;
 
 impl Tours {
@@ -41,57 +44,113 @@ pub(super) struct Enumeration {
     group: Vec<CellMap>,
     /// The symmetries of which one must fix a tour.
     wanted: Option<Vec<CellMap>>,
-    witness: Tour,
+    source: Source,
+}
+
+enum Source {
+    /// A search, which is guided by this tour.
+    Search(Tour),
+    Best(Box<BestTours>),
 }
 
 impl Enumeration {
     /// Finds a first tour, or why there is none. That is often far quicker than the search is.
     pub fn new(tours: &Tours, options: &Options) -> Result<Result<Self, NoTour>> {
+        let from = |tours: Tours, source| Self {
+            wanted: tours.symmetry.map(|wanted| symmetry::named(&tours.subject, wanted)),
+            group: tours.group(),
+            context: options.context.clone(),
+            tours,
+            source,
+        };
+        let tours = &tours.spanning(options)?.unwrap_or_else(|| tours.clone());
+        if tours.open_criterion().is_some() {
+            if let Some(none) = tours.ruled_out() {
+                return Ok(Err(none));
+            }
+            let best = BestTours::new(tours, true, options)?.ok_or_else(|| tours.none(SWEPT));
+            return Ok(best.map(|best| from(best.tours.clone(), Source::Best(best.into()))));
+        }
         let witness = match tours.find(options)? {
             Ok(tour) => tour,
             Err(none) => return Ok(Err(none)),
         };
-        let wanted = tours.symmetry.map(|wanted| symmetry::named(&tours.subject, wanted));
-        let group = tours.group();
-        let context = options.context.clone();
-        let enumeration = Self { tours: tours.clone(), context, group, wanted, witness };
-        let mut exists = enumeration.has_symmetry(enumeration.witness.sites());
-        if !exists {
-            enumeration.visit(&mut |_| {
-                exists = true;
-                Ok(ControlFlow::Break(()))
-            })?;
-        }
+        let enumeration = from(tours.clone(), Source::Search(witness.clone()));
+        let exists = enumeration.has_symmetry(witness.sites()) || enumeration.first()?.is_some();
         let reversed = || tours.none("the symmetry reverses every tour that it fixes");
         Ok(exists.then_some(enumeration).ok_or_else(reversed))
+    }
+
+    fn first(&self) -> Result<Option<Tour>> {
+        let mut first = None;
+        self.visit(&mut |tour| {
+            first = Some(tour);
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(first)
     }
 
     /// Hands `each` the tours, always in the same order, until it breaks off.
     pub fn visit(&self, each: OnTour) -> Result<()> {
         let Self { tours, context, .. } = self;
-        if tours.are_paths() {
-            return paths::visit(tours, tours.question.kind.length(), context, each);
+        match &self.source {
+            Source::Best(best) => self.visit_best(best, each),
+            _ if tours.are_paths() => {
+                paths::visit(tours, tours.question.kind.length(), context, each)
+            }
+            Source::Search(witness) => self.search(witness, each),
         }
+    }
+
+    fn search(&self, witness: &Tour, each: OnTour) -> Result<()> {
+        let Self { tours, context, .. } = self;
         let posed = Posed::new(tours, context)?;
         posed.admit(1, context)?;
         let demands = posed.demands();
-        let guide = posed.vertices(&self.representative(self.witness.sites()));
+        let guide = posed.vertices(&self.representative(witness.sites()));
         for (at, demand) in demands.iter().enumerate() {
             let mut search = Search::new(&posed.graph, demand).guided_by(&guide);
             while let Searched::Found(vertices) = search.advance(u64::MAX, context)? {
-                if demands[..at].iter().any(|earlier| self.is_symmetric(&vertices, earlier)) {
-                    continue;
-                }
-                let sites = posed.sites(&vertices);
-                let back = tours.both_ways().then(|| tours.reversed(sites.clone()));
-                for sites in [sites].into_iter().chain(back).filter(|sites| self.is_wanted(sites)) {
-                    if each(tours.tour(sites)?)?.is_break() {
-                        return Ok(());
-                    }
+                let is_new =
+                    !demands[..at].iter().any(|earlier| self.is_symmetric(&vertices, earlier));
+                if is_new && self.offer(posed.sites(&vertices), each)?.is_break() {
+                    return Ok(());
                 }
             }
         }
         Ok(())
+    }
+
+    fn visit_best(&self, best: &BestTours, each: OnTour) -> Result<()> {
+        /// Each batch takes a sweep, so the batches grow quickly from a size that costs little more.
+        const FIRST_BATCH: usize = 1 << 10;
+        const GROWTH: usize = 16;
+        let longest = (BATCH_SITES / self.tours.subject.size()).max(1);
+        let end = best.numbers();
+        let numbers = std::iter::successors(Some(BigUint::ZERO), |number| Some(number + 1u8));
+        let mut numbers = numbers.take_while(|number| *number < end).peekable();
+        let mut batch = FIRST_BATCH.min(longest);
+        while numbers.peek().is_some() {
+            for sites in best.numbered(numbers.by_ref().take(batch).collect(), &self.context)? {
+                if self.offer(sites, each)?.is_break() {
+                    return Ok(());
+                }
+            }
+            batch = (GROWTH * batch).min(longest);
+        }
+        Ok(())
+    }
+
+    /// Hands `each` a set of edges in those of its directions that are wanted.
+    fn offer(&self, sites: Vec<Site>, each: OnTour) -> Result<ControlFlow<()>> {
+        let tours = &self.tours;
+        let back = (tours.both_ways() && sites.len() > 1).then(|| tours.reversed(sites.clone()));
+        for sites in [sites].into_iter().chain(back).filter(|sites| self.is_wanted(sites)) {
+            if each(tours.tour(sites)?)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Whether a demand's symmetry maps this tour's edges to themselves.

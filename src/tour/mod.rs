@@ -16,6 +16,7 @@
 //! its result is checked move by move on its way out.
 
 mod checked;
+mod criterion;
 mod find;
 pub mod icosian;
 mod info;
@@ -28,7 +29,6 @@ mod posed;
 mod question;
 mod sample;
 pub(crate) mod search;
-mod segment;
 mod stream;
 mod sweep;
 mod symmetry;

@@ -1,5 +1,6 @@
 //! A question about single tours, put to one subject.
 
+use super::criterion::Criterion;
 use super::symmetry::Equality;
 use super::validate::{self, Coverage};
 use super::{Numbered, Site, Tour};
@@ -7,7 +8,7 @@ use crate::base::units::counted;
 use crate::board::CellMap;
 use crate::count::lower::obstacle::rules_out;
 use crate::count::question::Kind;
-use crate::{Error, Place, Question, Result, Subject, Symmetry};
+use crate::{Error, Extreme, Place, Question, Result, Statistic, Subject, Symmetry};
 use std::sync::Arc;
 
 /// The tours that a question counts on a subject, to [find](Self::find), [list](Self::list) or
@@ -25,6 +26,9 @@ pub struct Tours {
     /// The moves that a tour uses, and those that it avoids.
     pub(super) with: Vec<[Site; 2]>,
     pub(super) without: Vec<[Site; 2]>,
+    /// What makes them the best, if only those are wanted, and their value once it is known.
+    pub(super) criterion: Option<Arc<Criterion>>,
+    pub(super) optimum: Option<i64>,
     /// What was asked, before any prefix.
     pub(super) question: Question,
 }
@@ -87,6 +91,8 @@ impl Tours {
             end,
             with,
             without,
+            criterion: None,
+            optimum: None,
             question,
         })
     }
@@ -119,6 +125,30 @@ impl Tours {
         Ok(if prefix.len() > self.prefix.len() { Self { prefix, ..self } } else { self })
     }
 
+    /// Keeps only the tours that have the least or the greatest value of a statistic. That value is
+    /// proved before any tour is given, and a picture marks what is counted.
+    ///
+    /// ```
+    /// use tourcount::{Board, Extreme, Options, Question, Statistic, tour::Tours};
+    ///
+    /// let tours = Tours::new(Board::new(6, 6)?, &Question::closed())?;
+    /// let straightest = tours.best(Statistic::Turns, Extreme::Least)?;
+    /// assert_eq!(straightest.find(&Options::default())??.value(), Some(32));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the statistic has no meaning for these tours.
+    pub fn best(self, statistic: Statistic, extreme: Extreme) -> Result<Self> {
+        let criterion = Criterion::new(statistic, extreme, self.subject(), &self.question)?;
+        Ok(Self { criterion: Some(criterion.into()), ..self })
+    }
+
+    /// The criterion, if it takes a sweep to pick the best by it.
+    pub(super) fn open_criterion(&self) -> Option<&Criterion> {
+        self.criterion.as_deref().filter(|_| self.optimum.is_none())
+    }
+
     /// The board or graph that they run on.
     pub fn subject(&self) -> &Subject {
         self.subject.plain()
@@ -139,7 +169,16 @@ impl Tours {
         }
         let extent =
             if self.are_paths() { Coverage::Partial } else { Coverage::whole(self.closed) };
-        Tour::found(&self.subject, sites, extent, self.prefix.len())
+        let tour = Tour::found(&self.subject, sites, extent, self.prefix.len())?;
+        let Some(criterion) = &self.criterion else { return Ok(tour) };
+        let marks = criterion.marks(&tour);
+        if Some(marks.value) != self.optimum {
+            return Err(Error::CheckFailed(format!(
+                "the tour that was found has the value {}, which is not the best; please report this",
+                marks.value
+            )));
+        }
+        Ok(tour.marked(marks))
     }
 
     /// Whether they are simple paths, which may leave sites out.
@@ -191,6 +230,12 @@ impl Tours {
             return Some(self.none(format!("it has too few {}", self.subject.nouns().1)));
         }
         rules_out(self.subject(), &self.question).map(|reason| self.none(reason))
+    }
+
+    /// The same, with what is known of a knight's rectangles.
+    pub(super) fn ruled_out(&self) -> Option<NoTour> {
+        let known = super::obstacle::on_rectangle(self).map(|reason| self.none(reason));
+        known.or_else(|| self.obstacle())
     }
 
     /// Says that there are none of them.

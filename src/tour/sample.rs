@@ -5,15 +5,13 @@
 //! of one over that. Tours with a given symmetry are picked from their list.
 
 use super::list::Enumeration;
-use super::sweep::SweepSampler;
-use super::{NoTour, Stream, Tour, Tours, obstacle};
+use super::sweep::{BATCH_SITES, BestTours, SWEPT, SweepSampler};
+use super::{NoTour, Site, Stream, Tour, Tours};
 use crate::{Error, Method, Options, Result};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::ops::ControlFlow;
 
-/// The most sites that the tours of one batch hold together. Each batch takes a sweep.
-const BATCH_SITES: usize = 30_000_000;
 /// The longest list that symmetric tours are picked from.
 const MAX_LISTED: usize = 3_000_000;
 /// With `distinct`, as few as one tour in 8 is kept. More than that are drawn, since a second sweep
@@ -45,16 +43,20 @@ impl Tours {
         if count == 0 {
             return Ok(Ok(Stream::new(|_| Ok(()))));
         }
+        if let Some(tours) = self.spanning(options)? {
+            return tours.sample(count, seed, options);
+        }
         let source = match Supply::new(self, options)? {
             Ok(source) => source,
             Err(none) => return Ok(Err(none)),
         };
         let random = ChaCha8Rng::seed_from_u64(seed);
-        let mut batches = Batches { tours: self.clone(), options: options.clone(), random, source };
+        let tours = if let Supply::Best(best) = &source { &best.tours } else { self }.clone();
+        let mut batches = Batches { tours, options: options.clone(), random, source };
         let mut batch = batches.batch(count)?;
         let mut left = count;
         if batch.is_empty() {
-            return Ok(Err(self.none(SweepSampler::NONE)));
+            return Ok(Err(self.none(SWEPT)));
         }
         Ok(Ok(Stream::new(move |each| {
             loop {
@@ -72,17 +74,19 @@ impl Tours {
 
 enum Supply {
     Swept(SweepSampler),
+    Best(BestTours),
     /// A list, and its length.
     List(Enumeration, usize),
 }
 
 impl Supply {
     fn new(tours: &Tours, options: &Options) -> Result<Result<Self, NoTour>> {
-        if let Some(reason) = obstacle::on_rectangle(tours) {
-            return Ok(Err(tours.none(reason)));
-        }
-        if let Some(none) = tours.obstacle() {
+        if let Some(none) = tours.ruled_out() {
             return Ok(Err(none));
+        }
+        if tours.symmetry.is_none() && tours.open_criterion().is_some() {
+            let best = BestTours::new(tours, true, options)?;
+            return Ok(best.map(Self::Best).ok_or_else(|| tours.none(SWEPT)));
         }
         if tours.symmetry.is_none() {
             return Ok(Ok(Self::Swept(SweepSampler::new(tours, options)?)));
@@ -116,19 +120,21 @@ impl Batches {
         let subject = &*tours.subject;
         let equality = tours.equality();
         let room = (BATCH_SITES / subject.size()).max(1);
-        let sweep = match source {
+        type Drawing<'a> = &'a dyn Fn(usize, &mut ChaCha8Rng) -> Result<Vec<Vec<Site>>>;
+        let draw: Drawing = match &*source {
             Supply::List(enumeration, length) => {
                 let picks = (0..most.min(room)).map(|_| random.random_range(0..*length));
                 return pick(enumeration, picks.collect());
             }
-            Supply::Swept(sweep) => sweep,
+            Supply::Swept(sweep) => &|count, random| sweep.draw(count, random, options),
+            Supply::Best(best) => &|count, random| best.draw(count, random, &options.context),
         };
         let group = tours.group();
         let with_spares = most.saturating_add(SPARE_CLASSES).saturating_mul(DRAWS_PER_CLASS);
         let draws = if tours.distinct { with_spares } else { most };
         let mut kept = Vec::new();
         while kept.is_empty() {
-            let drawn = sweep.draw(draws.min(room), random, options)?;
+            let drawn = draw(draws.min(room), random)?;
             if drawn.is_empty() {
                 break;
             }

@@ -1,6 +1,7 @@
 //! What the library counts: against the definitions, and against published values.
 
 mod distributions;
+mod extremes;
 mod given;
 mod heat;
 mod lengths;
@@ -11,3 +12,4 @@ mod published;
 mod shares;
 mod strips;
 mod twins;
+mod unmerged;

@@ -1,11 +1,10 @@
 //! What is counted.
 
 use super::Fill;
-use super::values::{length, named, one_of};
+use super::values::{length, one_of};
 use std::path::PathBuf;
-use tourcount::Symmetry;
-use tourcount::request::formats::STATISTICS;
-use tourcount::request::{Length, MoveName, Request, Source, StatisticName, WeightSource};
+use tourcount::request::{Length, MoveName, Request, Source, WeightSource};
+use tourcount::{Statistic, Symmetry};
 
 const HEADING: &str = "Which tours";
 
@@ -75,20 +74,28 @@ impl Fill for What {
     }
 }
 
-// `--by` and `--weights`.
+// `--by`, `--weights`, `--least` and `--most`.
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct Statistics {
-    /// A count for each value of this statistic
-    #[arg(long, value_name = "STATISTIC", value_parser = named(STATISTICS), help_heading = HEADING)]
-    by: Option<StatisticName>,
+    /// Tell the tours apart by turns, crossings, angle=37,53 (in degrees), acute, obtuse, steep (moves), length, weight, or the cycles of a cover
+    #[arg(long, value_name = "STATISTIC", help_heading = HEADING)]
+    by: Option<Statistic>,
     /// Rows of two cells or vertices and an integer; other moves weigh 0. It implies --by weight
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     weights: Option<PathBuf>,
+    /// Only the least value of the statistic, which is proved
+    #[arg(long, help_heading = HEADING)]
+    least: bool,
+    /// Only the greatest value
+    #[arg(long, help_heading = HEADING)]
+    most: bool,
 }
 
 impl Fill for Statistics {
     fn fill(&self, request: &mut Request) {
-        request.by = self.by;
+        request.by = self.by.clone();
+        request.least = self.least;
+        request.most = self.most;
         request.weights = self.weights.clone().map(Source::File).map(WeightSource::Read);
     }
 }

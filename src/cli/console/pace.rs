@@ -59,6 +59,9 @@ impl Pace {
     /// Such as `40%: about 3.5 min left, slice 2 of 7, 50.0 MB`. The share is rounded down, so that
     /// 100% means done.
     pub fn describe(&self, progress: &Progress) -> String {
+        if progress.optimum.is_some() {
+            return progress.to_string();
+        }
         let percent = (100.0 * progress.fraction) as u32;
         let mut details = Vec::new();
         details.extend(self.seconds_left().map(|left| format!("about {} left", duration(left))));

@@ -1,7 +1,7 @@
 //! `tourcount count`.
 
 use super::pass::PassFlag;
-use crate::cli::args::{HowFlags, OutputFlags, Statistics, What, Where, formats, request};
+use crate::cli::args::{HowFlags, OutputFlags, Statistics, Timeout, What, Where, formats, request};
 use crate::cli::{Console, Status};
 use std::io::Write;
 use tourcount::format::distribution::Writer;
@@ -24,7 +24,8 @@ const SLOW: f64 = 0.01;
   tourcount count 5x5 --open --directed       open ones, in each direction
   tourcount count 8x8 --piece wazir           Hamiltonian cycles of the grid graph
   tourcount count --graph dodecahedron        those of another graph
-  tourcount count 6x6 --by steep              a count for each number of steep moves")]
+  tourcount count 6x6 --by turns              a count for each number of turns
+  tourcount count 8x8 --by turns --least      the fewest turns, and how many tours have them")]
 pub(crate) struct Args {
     #[command(flatten)]
     output: OutputFlags,
@@ -37,6 +38,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     how: HowFlags,
     #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
     passes: PassFlag,
 }
 
@@ -46,7 +49,7 @@ impl Args {
         if let Some(pass) = self.passes.pass {
             return super::pass::save(&request, pass, &self.output, &self.how, console);
         }
-        let options = self.how.options(console)?;
+        let options = self.timeout.start(self.how.options(console)?);
         let on_note = console.listener();
         let mut tasks = request.counts(&on_note)?;
         let is_stream = tasks.len() > 1;

@@ -1,7 +1,7 @@
 //! `tourcount table`.
 
 use super::pass::{self, PassFlag};
-use crate::cli::args::{BoardFlags, HowFlags, OutputFlags, Span, Statistics, What};
+use crate::cli::args::{BoardFlags, HowFlags, OutputFlags, Span, Statistics, Timeout, What};
 use crate::cli::args::{formats, is_taken, request};
 use crate::cli::{Console, Status};
 use std::io::Write;
@@ -41,6 +41,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     how: HowFlags,
     #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
     passes: PassFlag,
 }
 
@@ -51,7 +53,7 @@ impl Args {
         if let Some(pass) = self.passes.pass.filter(|_| request.to.is_some()) {
             return pass::save(&request, pass, &self.output, &self.how, console);
         }
-        let options = self.how.options(console)?;
+        let options = self.timeout.start(self.how.options(console)?);
         let table = request.table(&console.listener())?;
         let output = self.output.get();
         let write = |plot: Option<&mut dyn Write>| {

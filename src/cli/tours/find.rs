@@ -2,7 +2,7 @@
 
 use super::args::{Prefix, Show, impossible};
 use crate::cli::args::values::named;
-use crate::cli::args::{Conditions, Timeout, Where, request};
+use crate::cli::args::{Conditions, Limits, Statistics, Timeout, Where, request};
 use crate::cli::{Console, Status};
 use tourcount::Result;
 use tourcount::format::tour::Format;
@@ -26,15 +26,25 @@ pub(crate) struct Args {
     place: Where,
     #[command(flatten)]
     conditions: Conditions,
+    #[command(flatten)]
+    statistics: Statistics,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let request = request(&[&self.place, &self.conditions, &self.prefix]);
+        let request = request(&[&self.place, &self.conditions, &self.statistics, &self.prefix]);
         let tours = request.tours_to_find(&console.listener())?;
         let format = self.show.choose_for(&tours, 1, Format::Grid)?;
-        match tours.find_by(self.method, &self.timeout.start(console.unwatched()))? {
-            Ok(tour) => self.show.write(console, format, |writer| writer.write(&tour))?,
+        match tours.find_by(self.method, &self.timeout.start(self.limits.options(console)?))? {
+            Ok(tour) => {
+                self.show.write(console, format, |writer| writer.write(&tour))?;
+                if let Some(value) = tour.value() {
+                    console
+                        .note(format_args!("its value is {value}, and no tour has a better one"));
+                }
+            }
             Err(none) => return Ok(impossible(console, &none)),
         }
         Ok(Status::Done)

@@ -1,7 +1,7 @@
 //! `list`: every tour, once each.
 
 use super::args::{Prefix, Show};
-use crate::cli::args::{Timeout, What, Where, request};
+use crate::cli::args::{Limits, Statistics, Timeout, What, Where, request};
 use crate::cli::{Console, Status};
 use tourcount::Result;
 use tourcount::format::tour::Format;
@@ -23,16 +23,21 @@ pub(crate) struct Args {
     place: Where,
     #[command(flatten)]
     what: What,
+    #[command(flatten)]
+    statistics: Statistics,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let tours = request(&[&self.place, &self.what, &self.prefix]).tours(&console.listener())?;
+        let tours = request(&[&self.place, &self.what, &self.statistics, &self.prefix])
+            .tours(&console.listener())?;
         if self.limit == Some(0) {
             return Ok(Status::Done);
         }
         let format = self.show.choose_for(&tours, 1, Format::Moves)?;
-        let listed = tours.list(&self.timeout.start(console.unwatched()))?;
+        let listed = tours.list(&self.timeout.start(self.limits.options(console)?))?;
         let limit = self.limit.unwrap_or(u64::MAX);
         self.show.stream(console, format, listed.map(|all| all.limit(limit)))
     }

@@ -1,7 +1,7 @@
 //! `sample`: uniformly random tours.
 
 use super::args::Show;
-use crate::cli::args::{HowFlags, Timeout, What, Where, request};
+use crate::cli::args::{HowFlags, Statistics, Timeout, What, Where, request};
 use crate::cli::{Console, Status};
 use rand::{Rng, SeedableRng};
 use tourcount::format::tour::Format;
@@ -26,12 +26,15 @@ pub(crate) struct Args {
     #[command(flatten)]
     what: What,
     #[command(flatten)]
+    statistics: Statistics,
+    #[command(flatten)]
     how: HowFlags,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let tours = request(&[&self.place, &self.what]).tours(&console.listener())?;
+        let tours =
+            request(&[&self.place, &self.what, &self.statistics]).tours(&console.listener())?;
         if self.how.needs_a_count() {
             let why = "--mod, --double-check, --stats, --checkpoint, --spill and --mpi are for counts, \
                 and `sample` prints none; drop them";

@@ -1,20 +1,25 @@
 //! Distributions: how many of the things counted have each value of a statistic.
 //!
 //! The question is lowered as for a count, and [`scoring`] turns the [`statistic`] into a score for
-//! each edge. A sweep then tallies the sets of edges by their scores.
+//! each edge, or for [`pairs`] of them. A sweep then tallies the sets of edges by their scores, or
+//! finds the best score alone.
 
+mod best;
+mod pairs;
 mod scoring;
 mod statistic;
 mod weights;
 
+pub(crate) use best::{BestSets, Optimal};
+pub(crate) use scoring::Scorer;
 pub use statistic::Statistic;
 pub use weights::Weights;
 
 use super::sum::{Quantity, Sum};
 use super::{Purpose, Table};
-use crate::method::{By, Goal, Histogram};
-use crate::{Estimate, Family, Options, Place, Question, Report, Result, Subject};
-use num_bigint::BigUint;
+use crate::method::{Best, By, Goal, Histogram, PlainCount};
+use crate::{Error, Estimate, Family, Options, Place, Question, Report, Result, Subject};
+use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 
@@ -22,22 +27,122 @@ use std::ops::{ControlFlow, RangeInclusive};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Distribution {
-    /// The count of each value, reduced if the options have a modulus. Those that are 0 are left out.
+    /// The count of each value, reduced if the options have a modulus. Those that are 0 are left out,
+    /// but for that of a least or greatest value.
     pub counts: BTreeMap<i64, BigUint>,
     /// How it was obtained.
     pub report: Report,
 }
 
-impl Quantity for Statistic {
+/// A statistic of what a question counts.
+struct Measure<'a> {
+    statistic: &'a Statistic,
+    by: By,
+    best: Option<Best>,
+    offset: i64,
+    /// The caller's options, and those that the sweeps get.
+    options: &'a Options,
+    sweeping: Options,
+}
+
+impl<'a> Measure<'a> {
+    fn new(statistic: &'a Statistic, question: &Question, options: &'a Options) -> Self {
+        let by = if *statistic.whole() == Statistic::Cycles { By::Cycles } else { By::Score };
+        let offset = statistic.offset(question);
+        let best = statistic.extreme().map(|extreme| Best { by, extreme, offset });
+        let mut sweeping = options.clone();
+        sweeping.modulus.take_if(|_| best.is_some());
+        Self { statistic, by, best, offset, options, sweeping }
+    }
+
+    /// The count of each value, from that of each score.
+    fn by_value(&self, Histogram(tally): Histogram) -> BTreeMap<i64, BigUint> {
+        let entry = |(score, count)| (score + self.offset, self.options.reduce(count));
+        tally.into_iter().map(entry).collect()
+    }
+
+    fn sum<'s>(&'s self, subject: &'s Subject, question: &Question) -> Result<Sum<'s>> {
+        self.statistic.check(subject, question, self.options)?;
+        Sum::new(subject, question, Purpose::Answer, &self.sweeping)?.posed_for(self)
+    }
+
+    /// The longest paths or cycles are the tours if there are any, and those are far cheaper to count.
+    fn of_tours(
+        &self,
+        subject: &Subject,
+        question: &Question,
+    ) -> Result<Option<(Histogram, Report)>> {
+        let Some(tours) = self.statistic.spanning(subject, question) else { return Ok(None) };
+        let sum = Sum::new(subject, &tours, Purpose::Answer, &self.sweeping)?;
+        if sum.admitted(&PlainCount).is_err() {
+            return Ok(None);
+        }
+        let (count, report) = sum.run(&PlainCount)?;
+        let score = subject.size() as i64 - self.offset;
+        Ok((count != BigUint::ZERO).then(|| (Histogram::from_iter([(score, count)]), report)))
+    }
+
+    fn table<'s>(
+        &'s self,
+        family: &'s Family,
+        terms: RangeInclusive<usize>,
+        question: &'s Question,
+    ) -> Result<Table<'s>> {
+        let last = *terms.end();
+        let table = Table::new(family, terms, question, &self.sweeping)?;
+        self.statistic.check(&family.subject(last)?, question, self.options)?;
+        // A cell that is counted from the last column is another vertex in each readout, and so is
+        // the seam of a band.
+        let mut places = Vec::from_iter(question.places());
+        if let Statistic::Weight(weights) = self.statistic.whole() {
+            places.extend(weights.places());
+        }
+        let is_far = |place: &Place| place.spot(usize::MAX).is_some_and(|spot| spot.far);
+        let is_nested = !places.iter().any(is_far) && !family.wrap.cols();
+        let is_shared = is_nested && (self.best.is_none() || self.is_worth_sharing(&table, last));
+        Ok(if is_shared { table } else { table.one_by_one() })
+    }
+
+    /// Whether the best values of a table should come from one sweep, which has no bound. The bound
+    /// of a single board prunes less the longer that is, so it serves a few short ones best.
+    fn is_worth_sharing(&self, table: &Table, terms: usize) -> bool {
+        /// One sweep may take this long for each term, times the number of terms.
+        const SECONDS: f64 = 0.05;
+        let affordable = SECONDS * (terms as f64).powi(2);
+        table.estimate_of(self).is_ok_and(|cost| cost.fits && cost.seconds <= affordable)
+    }
+
+    /// The work for one value depends on how near the bound comes to it, which only the work shows.
+    fn check_forecast(&self) -> Result<()> {
+        let Some(Best { extreme, .. }) = self.best else { return Ok(()) };
+        Err(Error::Unsupported(format!(
+            "there is no forecast for `{extreme}`, whose cost shows only as its bounds close in; \
+             start the count with a `timeout`, or drop `{extreme}` to price the whole distribution"
+        )))
+    }
+}
+
+impl Quantity for Measure<'_> {
     type Answer = Histogram;
 
     fn goal(&self) -> &dyn Goal<Histogram> {
-        if *self == Self::Cycles { &By::Cycles } else { &By::Score }
+        match &self.best {
+            Some(best) => best,
+            None => &self.by,
+        }
     }
 
     fn pose(&self, sum: &mut Sum) -> Result<()> {
-        sum.parts = scoring::parts(sum, self)?;
+        sum.parts = scoring::parts(sum, self.statistic)?;
         Ok(())
+    }
+
+    /// Every tour in a part is one that is asked for, so the best of the parts' values is the best.
+    fn trim(&self, sums: &mut BTreeMap<i64, BigInt>) {
+        if let Some(Best { extreme, .. }) = self.best {
+            let best = sums.keys().copied().min_by_key(|value| extreme.sign() * value);
+            sums.retain(|&value, _| Some(value) == best);
+        }
     }
 
     fn split(tally: Histogram) -> BTreeMap<i64, BigUint> {
@@ -47,17 +152,6 @@ impl Quantity for Statistic {
     fn join(counts: BTreeMap<i64, BigUint>) -> Histogram {
         counts.into_iter().collect()
     }
-}
-
-/// The count of each value, from that of each score.
-fn by_value(
-    tally: Histogram,
-    question: &Question,
-    statistic: &Statistic,
-) -> BTreeMap<i64, BigUint> {
-    // A path has one cell more than it has moves.
-    let offset = i64::from(*statistic == Statistic::Length && question.kind.has_ends());
-    tally.0.into_iter().map(|(score, count)| (score + offset, count)).collect()
 }
 
 /// Counts on one board or graph, apart for each value of a statistic.
@@ -74,6 +168,7 @@ fn by_value(
 ///
 /// # Errors
 /// As for [`count`](crate::count), or if the statistic has no meaning for this question or subject.
+/// If memory or time runs out before one wanted value is proved, the error gives its bounds.
 /// The options may name only the dense or the sparse method, and no checkpoint or cluster.
 pub fn distribution(
     subject: impl Into<Subject>,
@@ -81,11 +176,14 @@ pub fn distribution(
     statistic: &Statistic,
     options: &Options,
 ) -> Result<Distribution> {
+    let measure = Measure::new(statistic, question, options);
     let subject = subject.into();
-    statistic.check(&subject, question, options)?;
-    let sum = Sum::new(&subject, question, Purpose::Answer, options)?.posed_for(statistic)?;
-    let (tally, report) = sum.run(statistic)?;
-    Ok(Distribution { counts: by_value(tally, question, statistic), report })
+    let sum = measure.sum(&subject, question)?;
+    let (tally, report) = match measure.of_tours(&subject, question)? {
+        Some(found) => found,
+        None => sum.run(&measure)?,
+    };
+    Ok(Distribution { counts: measure.by_value(tally), report })
 }
 
 /// Hands `each` the [`distribution`] on each board of a family, in order. Where the boards are
@@ -116,46 +214,27 @@ pub fn distribution_table(
     options: &Options,
     mut each: impl FnMut(usize, BTreeMap<i64, BigUint>) -> Result<()>,
 ) -> Result<Report> {
-    checked(family, &terms, question, statistic, options)?.run_for(statistic, &mut |n, tally, _| {
-        each(n, by_value(tally, question, statistic)).map(ControlFlow::Continue)
+    let measure = Measure::new(statistic, question, options);
+    measure.table(family, terms, question)?.run_for(&measure, &mut |n, tally, _| {
+        each(n, measure.by_value(tally)).map(ControlFlow::Continue)
     })
-}
-
-fn checked<'a>(
-    family: &'a Family,
-    terms: &RangeInclusive<usize>,
-    question: &'a Question,
-    statistic: &Statistic,
-    options: &'a Options,
-) -> Result<Table<'a>> {
-    let table = Table::new(family, terms.clone(), question, options)?;
-    statistic.check(&family.subject(*terms.end())?, question, options)?;
-    // A cell that is counted from the last column is another vertex in each readout, and so is the
-    // seam of a band.
-    let mut places = Vec::from_iter(question.places());
-    if let Statistic::Weight(weights) = statistic {
-        places.extend(weights.places());
-    }
-    let is_far = |place: &Place| place.spot(usize::MAX).is_some_and(|spot| spot.far);
-    Ok(if places.iter().any(is_far) || family.wrap.cols() { table.one_by_one() } else { table })
 }
 
 /// What [`distribution`] would cost.
 ///
 /// # Errors
-/// As for [`estimate`](crate::estimate), or if the statistic has no meaning here.
+/// As for [`estimate`](crate::estimate), or if the statistic has no meaning here or asks for
+/// [only](Statistic::only) one value.
 pub fn estimate_distribution(
     subject: impl Into<Subject>,
     question: &Question,
     statistic: &Statistic,
     options: &Options,
 ) -> Result<Estimate> {
-    let subject = subject.into();
-    let options = &options.supposed();
-    statistic.check(&subject, question, options)?;
-    Sum::new(&subject, question, Purpose::Answer, options)?
-        .posed_for(statistic)?
-        .estimate(statistic)
+    let options = options.supposed();
+    let measure = Measure::new(statistic, question, &options);
+    measure.check_forecast()?;
+    measure.sum(&subject.into(), question)?.estimate(&measure)
 }
 
 /// What [`distribution_table`] would cost.
@@ -169,5 +248,8 @@ pub fn estimate_distribution_table(
     statistic: &Statistic,
     options: &Options,
 ) -> Result<Estimate> {
-    checked(family, &terms, question, statistic, &options.supposed())?.estimate_of(statistic)
+    let options = options.supposed();
+    let measure = Measure::new(statistic, question, &options);
+    measure.check_forecast()?;
+    measure.table(family, terms, question)?.estimate_of(&measure)
 }

@@ -1,7 +1,9 @@
-//! From a statistic to the scores of a problem's edges.
+//! From a statistic to the scores of a problem's edges, and of pairs of them.
 
+use super::pairs;
 use super::statistic::Statistic;
 use super::weights::{Moves, Weights};
+use crate::board::CellMap;
 use crate::count::listing::check_room;
 use crate::count::lower::{Lowered, burnside, fold};
 use crate::count::part::{Part, Purpose};
@@ -9,29 +11,118 @@ use crate::count::sum::Sum;
 use crate::graph::digraph::joined_arc;
 use crate::problem::{Edge, Problem, Structure};
 use crate::{Board, Cell, Error, Place, Question, Result, Subject};
+use std::collections::BTreeSet;
+
+/// A statistic on one subject.
+#[derive(Debug)]
+pub(crate) struct Scorer {
+    statistic: Statistic,
+    moves: Moves,
+}
+
+impl Scorer {
+    pub fn new(statistic: &Statistic, subject: &Subject) -> Result<Self> {
+        let statistic = statistic.whole().clone();
+        let moves = match (&statistic, subject) {
+            (Statistic::Steep, Subject::Board(board)) => steep_moves(board)?,
+            (Statistic::Weight(weights), _) => weights.on(subject)?,
+            _ => Moves::new(),
+        };
+        Ok(Self { statistic, moves })
+    }
+
+    /// What a move scores by itself.
+    pub fn of_move(&self, subject: &Subject, [from, to]: [Place; 2]) -> i32 {
+        let name = match (from, to) {
+            _ if self.statistic == Statistic::Length => return 1,
+            (Place::Cell(a), Place::Cell(b)) => Some(between(a, b)),
+            _ => subject.find_move([from, to]),
+        };
+        name.and_then(|name| self.moves.get(&name)).copied().unwrap_or(0)
+    }
+
+    /// Scores a problem on the subject, or on its board as folded by a `group`.
+    pub fn score(&self, subject: &Subject, lowered: &mut Lowered, group: &[CellMap]) -> Result<()> {
+        let mut segments = Vec::new();
+        for edge in 0..lowered.problem.edges.len() {
+            let moves = moves_of(subject, lowered, edge, group);
+            lowered.problem.edges[edge].score =
+                moves.iter().map(|&ends| self.of_move(subject, ends)).sum();
+            for ends in moves.into_iter().filter(|_| self.statistic.is_geometric()) {
+                if let [Place::Cell(a), Place::Cell(b)] = ends {
+                    segments.push(([a, b], edge));
+                }
+            }
+        }
+        match subject {
+            Subject::Board(board) if self.statistic.is_geometric() => {
+                pairs::score(&mut lowered.problem, &self.statistic, board, segments)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A class has one value only if the symmetries keep the scores.
+    pub fn check_symmetries(&self, subject: &Subject, question: &Question) -> Result<()> {
+        let Subject::Board(board) = subject else { return Ok(()) };
+        // An edge of a folded board scores for up to eight moves, and a tenth is a round limit.
+        let most = Weights::MOST / 10;
+        if self.moves.values().any(|&score| i64::from(score).abs() > most) {
+            return Err(Error::Limit(format!(
+                "with `distinct` or `symmetry` the limit of a weight is ±{most}; scale them down"
+            )));
+        }
+        for map in question.symmetries(board).into_iter().filter(|_| question.distinct) {
+            let image = |place: Place| place.on(board).map_or(place, |cell| map.apply(cell).into());
+            if self.moves.iter().any(|(ends, &own)| self.of_move(subject, ends.map(image)) != own) {
+                return Err(Error::Invalid(format!(
+                    "`distinct` does not go with this `by` on {board}: a turn or a mirror changes a \
+                     tour's value, so a class has none"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The moves that an edge stands for. A link of a digraph and the end of a path are none.
+pub(super) fn moves_of(
+    subject: &Subject,
+    lowered: &Lowered,
+    edge: usize,
+    group: &[CellMap],
+) -> Vec<[Place; 2]> {
+    if let Some(first) = lowered.moves.get(edge) {
+        let images = |ends: [Cell; 2]| group.iter().map(move |map| ends.map(|end| map.apply(end)));
+        let orbit = first.iter().copied().flat_map(images).map(|[a, b]| [a.min(b), a.max(b)]);
+        return BTreeSet::from_iter(orbit).into_iter().map(|ends| ends.map(Place::Cell)).collect();
+    }
+    let Edge { u, v, .. } = lowered.problem.edges[edge];
+    if v == lowered.problem.cells {
+        return Vec::new();
+    }
+    let [from, to] = if subject.is_digraph() { joined_arc(u, v) } else { [u, v] };
+    let place = |vertex: usize| match subject {
+        Subject::Board(_) => Place::Cell(lowered.cells[vertex]),
+        Subject::Graph(_) => Place::Vertex(vertex),
+    };
+    Vec::from_iter((from != to).then(|| [place(from), place(to)]))
+}
 
 /// The parts of a sum, with their edges scored.
 pub(super) fn parts<'a>(sum: &Sum<'a>, statistic: &Statistic) -> Result<Vec<(i64, Part<'a>)>> {
     let Sum { subject, ref question, options, .. } = *sum;
     check_room(subject, &options.context)?;
-    let moves = match (statistic, subject) {
-        (Statistic::Steep, Subject::Board(board)) => steep_moves(board)?,
-        (Statistic::Weight(weights), _) => weights.on(subject)?,
-        _ => Moves::new(),
-    };
-    let score = |from: Place, to: Place| match (statistic, from, to) {
-        (Statistic::Length, ..) => 1,
-        (_, Place::Cell(a), Place::Cell(b)) => moves.get(&between(a, b)).copied().unwrap_or(0),
-        _ => subject.find_move([from, to]).and_then(|it| moves.get(&it)).copied().unwrap_or(0),
-    };
-    let on_cells = |from: Cell, to: Cell| score(from.into(), to.into());
-    let mut lowered = Vec::new();
+    let scorer = Scorer::new(statistic, subject)?;
+    let mut scored = Vec::new();
     match subject {
         Subject::Board(board) if question.by_symmetry() => {
-            check_symmetries(board, question, &moves, &score)?;
+            scorer.check_symmetries(subject, question)?;
             for (weight, subgroup) in burnside::weights(board, question).subgroups {
-                let folds = fold::scored(board, &subgroup, question, Some(&on_cells))?;
-                lowered.extend(folds.into_iter().map(|fold| (weight, fold)));
+                for mut folded in fold::fixed_by(board, &subgroup, question)? {
+                    scorer.score(subject, &mut folded, &subgroup)?;
+                    scored.push((weight, folded));
+                }
             }
         }
         _ => {
@@ -40,30 +131,16 @@ pub(super) fn parts<'a>(sum: &Sum<'a>, statistic: &Statistic) -> Result<Vec<(i64
             if let (Subject::Board(board), []) = (subject, &whole.cells[..]) {
                 whole.cells.extend(board.cells());
             }
-            lowered.push((1, whole));
+            scorer.score(subject, &mut whole, &[])?;
+            let is_directed = whole.problem.structure == Structure::DirectedCovers;
+            if scorer.statistic == Statistic::Cycles && is_directed {
+                whole.problem = undirected(&whole.problem);
+            }
+            scored.push((1, whole));
         }
     }
     let whole = Part::single(subject, question, Purpose::Answer);
-    let scored = |(weight, Lowered { mut problem, cells, directions }): (i64, Lowered)| {
-        // A folded board has no cells, and has its scores already.
-        let place = |vertex: usize| match subject {
-            _ if vertex == problem.cells => None,
-            Subject::Board(_) => cells.get(vertex).map(|&cell| cell.into()),
-            _ => Some(Place::Vertex(vertex)),
-        };
-        for edge in &mut problem.edges {
-            let is_arc = subject.is_digraph() && edge.v < problem.cells;
-            let ends = if is_arc { joined_arc(edge.u, edge.v) } else { [edge.u, edge.v] };
-            // A link joins a vertex to itself.
-            let places = place(ends[0]).zip(place(ends[1])).filter(|(u, v)| u != v);
-            edge.score = places.map_or(edge.score, |(u, v)| score(u, v));
-        }
-        if *statistic == Statistic::Cycles && problem.structure == Structure::DirectedCovers {
-            problem = undirected(&problem);
-        }
-        (weight, whole.posed_as(Lowered { problem, cells, directions }))
-    };
-    Ok(lowered.into_iter().map(scored).collect())
+    Ok(scored.into_iter().map(|(weight, lowered)| (weight, whole.posed_as(lowered))).collect())
 }
 
 /// The name of the move between two cells.
@@ -88,32 +165,6 @@ fn steep_moves(board: &Board) -> Result<Moves> {
         }
     }
     Ok(moves)
-}
-
-/// A class has one value only if the symmetries keep the scores.
-fn check_symmetries(
-    board: &Board,
-    question: &Question,
-    moves: &Moves,
-    score: &dyn Fn(Place, Place) -> i32,
-) -> Result<()> {
-    // An edge of a folded board scores for up to eight moves, and a tenth is a round limit.
-    let most = Weights::MOST / 10;
-    if moves.values().any(|&score| i64::from(score).abs() > most) {
-        return Err(Error::Limit(format!(
-            "with `distinct` or `symmetry` the limit of a weight is ±{most}; scale them down"
-        )));
-    }
-    for map in question.symmetries(board).into_iter().filter(|_| question.distinct) {
-        let image = |place: Place| place.on(board).map_or(place, |cell| map.apply(cell).into());
-        if moves.iter().any(|(&[from, to], &own)| score(image(from), image(to)) != own) {
-            return Err(Error::Invalid(format!(
-                "`distinct` does not go with this `by` on {board}: a turn or a mirror changes a \
-                 tour's value, so a class has none"
-            )));
-        }
-    }
-    Ok(())
 }
 
 /// Undirected covers that have the cycles of the directed ones. Each vertex becomes a path of three,

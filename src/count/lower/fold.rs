@@ -21,26 +21,13 @@ use crate::board::CellMap;
 use crate::count::question::Kind;
 use crate::problem::{Edge, Problem, Structure};
 use crate::{Board, Cell, Question, Result};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Problems whose counts add up to the number of tours that every map of the group fixes.
 pub(crate) fn fixed_by(
     board: &Board,
     maps: &[CellMap],
     question: &Question,
-) -> Result<Vec<Lowered>> {
-    scored(board, maps, question, None)
-}
-
-/// The score of the move between two cells.
-type Score<'a> = Option<&'a dyn Fn(Cell, Cell) -> i32>;
-
-/// The same, where each edge of a folded board scores for all the moves of its orbit.
-pub(crate) fn scored(
-    board: &Board,
-    maps: &[CellMap],
-    question: &Question,
-    score: Score,
 ) -> Result<Vec<Lowered>> {
     let upright = Numbering::new(board, false)?;
     let group = Group::new(&upright, maps);
@@ -49,8 +36,8 @@ pub(crate) fn scored(
     }
     let transposed = Numbering::new(board, true)?;
     let folds = [(&upright, group), (&transposed, Group::new(&transposed, maps))]
-        .map(|(numbering, group)| Fold::new(numbering, group, question, score));
-    let narrowest = folds.into_iter().flatten().min_by_key(|f| frontiers(f.orbits(), &f.links));
+        .map(|(numbering, group)| Fold::new(numbering, group, question));
+    let narrowest = folds.into_iter().flatten().min_by_key(Fold::frontiers);
     let problems = match narrowest {
         // A symmetry that fixes an open tour reverses it.
         Some(_) if question.kind == Kind::Open && question.directed => Vec::new(),
@@ -62,8 +49,11 @@ pub(crate) fn scored(
         _ => Vec::new(),
     };
     let directions = if question.directed { 2 } else { 1 };
-    Ok(problems.into_iter().map(|problem| Lowered { problem, cells: vec![], directions }).collect())
+    Ok(problems.into_iter().map(|lowered| Lowered { directions, ..lowered }).collect())
 }
+
+/// One of the moves that an edge of a folded board stands for, if it stands for any.
+type Origin = Option<[Cell; 2]>;
 
 /// Permutations of the vertices, each once, the identity first. An element is a place in the list.
 struct Group(Vec<Vec<usize>>);
@@ -112,7 +102,7 @@ struct Mirror {
     class: usize,
     /// Every tour passes it, since it is a fixed cell or a move that must be used.
     forced: bool,
-    score: i32,
+    origin: Origin,
 }
 
 /// A folded board. Orbits are numbered in the order in which the sweep first meets them.
@@ -124,10 +114,10 @@ struct Fold<'a> {
     /// The first vertex of each orbit.
     first: Vec<usize>,
     /// The orbits of moves between different orbits, in ascending order.
-    links: Vec<Edge>,
+    links: Vec<(Edge, Origin)>,
     mirrors: Vec<Mirror>,
-    /// If a quarter turn carries some cell to a neighbour, the score of those moves.
-    loop_score: Option<i32>,
+    /// If a quarter turn carries some cell to a neighbour, one of those moves.
+    loop_origin: Origin,
     /// Whether such a move must be used.
     needs_loop: bool,
 }
@@ -135,12 +125,7 @@ struct Fold<'a> {
 impl<'a> Fold<'a> {
     /// There is none if so many cells are fixed, or one so often, that no tour can be, or if the
     /// question's moves rule the symmetry out.
-    fn new(
-        numbering: &'a Numbering<'a>,
-        group: Group,
-        question: &Question,
-        score: Score,
-    ) -> Option<Self> {
+    fn new(numbering: &'a Numbering<'a>, group: Group, question: &Question) -> Option<Self> {
         let elements = || 0..group.order();
         let classes: Vec<_> = elements().map(|g| group.class(g)).collect();
         let generates: Vec<_> = elements().map(|g| group.period(g) == group.order()).collect();
@@ -166,7 +151,7 @@ impl<'a> Fold<'a> {
                     orbit: first.len(),
                     class: classes[g],
                     forced: true,
-                    score: 0,
+                    origin: None,
                 });
             }
             orbit.push(first.len());
@@ -185,7 +170,7 @@ impl<'a> Fold<'a> {
             }
         }
         let mut links = Vec::new();
-        let mut loop_score = None;
+        let mut loop_origin = None;
         let mut needs_loop = false;
         for &edge @ Edge { u, v, .. } in &numbering.edges {
             let used = given.get(&(u, v)).copied();
@@ -193,11 +178,7 @@ impl<'a> Fold<'a> {
                 continue;
             }
             let forced = used.is_some();
-            let score = score.map_or(0, |score| {
-                let images = elements().map(|g| Edge::new(image(g, u), image(g, v)));
-                let cells = |Edge { u, v, .. }| score(numbering.cells[u], numbering.cells[v]);
-                HashSet::<Edge>::from_iter(images).into_iter().map(cells).sum()
-            });
+            let origin = Some([numbering.cells[u], numbering.cells[v]]);
             let carries = |to| elements().skip(1).find(|&g| (image(g, u), image(g, v)) == to);
             if carries((u, v)).is_some() {
                 // To fix both ends of a tour's move is to fix all its cells.
@@ -206,45 +187,51 @@ impl<'a> Fold<'a> {
                 }
             } else if orbit[u] != orbit[v] {
                 let odd = odd[u] != odd[v];
-                links.push(Edge { forced, odd, score, ..Edge::new(orbit[u], orbit[v]) });
+                links.push((Edge { forced, odd, ..Edge::new(orbit[u], orbit[v]) }, origin));
             } else if let Some(g) = carries((v, u)) {
-                mirrors.push(Mirror { orbit: orbit[u], class: classes[g], forced, score });
+                mirrors.push(Mirror { orbit: orbit[u], class: classes[g], forced, origin });
             } else {
-                loop_score = Some(score);
+                loop_origin = origin;
                 needs_loop |= forced;
             }
         }
-        links.sort_by_key(|link| (link.u, link.v));
-        Some(Self { numbering, group, orbit, first, links, mirrors, loop_score, needs_loop })
+        links.sort_by_key(|(link, _)| (link.u, link.v));
+        Some(Self { numbering, group, orbit, first, links, mirrors, loop_origin, needs_loop })
     }
 
     fn orbits(&self) -> usize {
         self.first.len()
     }
 
+    fn frontiers(&self) -> Vec<usize> {
+        frontiers(self.orbits(), &Vec::from_iter(self.links.iter().map(|&(link, _)| link)))
+    }
+
     fn forced_mirrors(&self) -> impl Iterator<Item = &Mirror> {
         self.mirrors.iter().filter(|mirror| mirror.forced)
     }
 
-    fn problem(&self, edges: Vec<Edge>, apex: bool, structure: Structure) -> Problem {
+    fn problem(&self, edges: Vec<(Edge, Origin)>, apex: bool, structure: Structure) -> Lowered {
         let met_by = |&end: &usize| self.first.partition_point(|&v| v < end);
         let mut columns: Vec<_> = self.numbering.columns.iter().map(met_by).collect();
         columns.dedup();
-        let cells = self.orbits();
-        Problem { apex, structure, columns, ..Problem::on(cells, edges) }
+        let (edges, moves) = edges.into_iter().unzip();
+        let problem = Problem { apex, structure, columns, ..Problem::on(self.orbits(), edges) };
+        Lowered { problem, cells: Vec::new(), moves, directions: 1 }
     }
 
     /// The paths that have one end in each of two sets of orbits, if there can be any. With each
-    /// orbit comes the score of ending there.
-    fn paths(&self, one: Vec<(usize, i32)>, other: Vec<(usize, i32)>) -> Option<Problem> {
+    /// orbit comes the move by which a path ends there.
+    fn paths(&self, one: Vec<(usize, Origin)>, other: Vec<(usize, Origin)>) -> Option<Lowered> {
         if one.is_empty() || other.is_empty() {
             return None;
         }
         // A set of one forces its edge. Otherwise parity says that each set is used once.
         let parity = one.len() > 1 && other.len() > 1;
-        let to_apex = |orbits: Vec<(usize, i32)>, odd| {
+        let to_apex = |orbits: Vec<(usize, Origin)>, odd| {
             let forced = orbits.len() == 1;
-            let edge = move |(u, score)| Edge { forced, odd, score, ..Edge::new(u, self.orbits()) };
+            let edge =
+                move |(u, origin)| (Edge { forced, odd, ..Edge::new(u, self.orbits()) }, origin);
             orbits.into_iter().map(edge)
         };
         let edges = self.even_links().chain(to_apex(one, parity)).chain(to_apex(other, false));
@@ -252,18 +239,18 @@ impl<'a> Fold<'a> {
         Some(self.problem(edges.collect(), true, structure))
     }
 
-    fn even_links(&self) -> impl Iterator<Item = Edge> {
-        self.links.iter().map(|&link| Edge { odd: false, ..link })
+    fn even_links(&self) -> impl Iterator<Item = (Edge, Origin)> {
+        self.links.iter().map(|&(link, origin)| (Edge { odd: false, ..link }, origin))
     }
 
     /// Where a path may end at a mirror of this class: at the forced one, if there is one.
-    fn mirrors_of(&self, class: usize) -> Vec<(usize, i32)> {
+    fn mirrors_of(&self, class: usize) -> Vec<(usize, Origin)> {
         let forced = self.forced_mirrors().any(|mirror| mirror.class == class);
         let usable = self.mirrors.iter().filter(|m| m.class == class && m.forced == forced);
-        usable.map(|mirror| (mirror.orbit, mirror.score)).collect()
+        usable.map(|mirror| (mirror.orbit, mirror.origin)).collect()
     }
 
-    fn turned_cycles(&self) -> Option<Problem> {
+    fn turned_cycles(&self) -> Option<Lowered> {
         let order = self.group.order();
         if self.forced_mirrors().next().is_some()
             || (1..order).all(|g| self.group.period(g) < order)
@@ -272,20 +259,20 @@ impl<'a> Fold<'a> {
         }
         match self.orbits() {
             // A problem has no loops, so this one goes by way of the apex.
-            1 => self.paths(vec![(0, self.loop_score?)], vec![(0, 0)]),
+            1 => self.paths(vec![(0, Some(self.loop_origin?))], vec![(0, None)]),
             _ if self.needs_loop => None,
             _ => Some(self.problem(self.links.clone(), false, Structure::OddTour)),
         }
     }
 
-    fn reflected_cycles(&self) -> Vec<Problem> {
+    fn reflected_cycles(&self) -> Vec<Lowered> {
         let order = self.group.order();
         if self.needs_loop {
             return Vec::new();
         } else if order == 2 {
             let apex = self.orbits();
             let to_apex =
-                |m: &Mirror| Edge { forced: m.forced, score: m.score, ..Edge::new(m.orbit, apex) };
+                |m: &Mirror| (Edge { forced: m.forced, ..Edge::new(m.orbit, apex) }, m.origin);
             let edges = self.even_links().chain(self.mirrors.iter().map(to_apex));
             let problem = || self.problem(edges.collect(), true, Structure::Tour);
             return Vec::from_iter((self.mirrors.len() >= 2).then(problem));
@@ -302,7 +289,7 @@ impl<'a> Fold<'a> {
         generating.filter(takes_forced).filter_map(problem).collect()
     }
 
-    fn reversed_paths(&self, question: &Question) -> Option<Problem> {
+    fn reversed_paths(&self, question: &Question) -> Option<Lowered> {
         if self.group.order() > 2 || self.forced_mirrors().count() > 1 {
             return None;
         }
@@ -312,7 +299,7 @@ impl<'a> Fold<'a> {
                 && given.iter().all(|&v| self.orbit[v] == orbit)
                 && !matches!(given[..], [start, end] if start == end)
         };
-        let ends = (0..self.orbits()).filter(may_end).map(|orbit| (orbit, 0));
+        let ends = (0..self.orbits()).filter(may_end).map(|orbit| (orbit, None));
         self.paths(self.mirrors_of(1), ends.collect())
     }
 }

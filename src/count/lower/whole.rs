@@ -18,6 +18,8 @@ pub(crate) struct Lowered {
     /// The cell of each ordinary vertex. It is empty for a graph, which keeps its own numbers, and
     /// for a digraph, which has those of its [split](crate::graph::digraph) graph.
     pub cells: Vec<Cell>,
+    /// Only for a folded board: one of the moves that each edge stands for, if it stands for any.
+    pub moves: Vec<Option<[Cell; 2]>>,
     /// How many answers each set of edges stands for: 2 if it counts in both directions, else 1.
     pub directions: u8,
 }
@@ -79,7 +81,7 @@ fn on_digraph(split: &Graph, question: &Question) -> Lowered {
         );
     }
     let problem = Problem { apex, structure, ..Problem::on(cells, edges) };
-    Lowered { problem, cells: Vec::new(), directions: 1 }
+    Lowered { problem, cells: Vec::new(), moves: Vec::new(), directions: 1 }
 }
 
 /// The question's moves as edges between the vertices of their places, each with whether it is used.
@@ -129,6 +131,7 @@ pub(super) fn pose(
     Lowered {
         problem: Problem { apex, structure, ..Problem::on(cells, edges) },
         cells: Vec::new(),
+        moves: Vec::new(),
         directions: if question.directed && reversible && !is_one_cell { 2 } else { 1 },
     }
 }

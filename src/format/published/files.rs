@@ -1,6 +1,6 @@
 //! The files of a folder laid out like `data/`, and the references that they make.
 
-use super::generating;
+use super::{extremes, generating};
 use crate::base::excerpt;
 use crate::format::{terms, text};
 use crate::sequence::definition::{Case, Definition};
@@ -24,6 +24,7 @@ pub(super) struct Files {
     results: BTreeMap<String, String>,
     literature: String,
     sums: String,
+    extremes: String,
 }
 
 impl Files {
@@ -36,6 +37,7 @@ impl Files {
             results: by_name(include!(concat!(env!("OUT_DIR"), "/results.rs"))),
             literature: include_str!("../../../data/literature.txt").into(),
             sums: include_str!("../../../data/sums.txt").into(),
+            extremes: include_str!("../../../data/extremes.txt").into(),
         }
     }
 
@@ -58,18 +60,27 @@ impl Files {
         }
         let literature = optional("literature.txt")?;
         let sums = optional("sums.txt")?;
-        if oeis.is_empty() && literature.is_empty() {
+        let extremes = optional("extremes.txt")?;
+        if oeis.is_empty() && literature.is_empty() && extremes.is_empty() {
             return Err(Error::Invalid(format!(
                 "{} has no oeis/Annnnnn.txt and no literature.txt; name a folder laid out like data/",
                 folder.display()
             )));
         }
-        Ok(Self { oeis, results: BTreeMap::new(), literature, sums })
+        Ok(Self { oeis, results: BTreeMap::new(), literature, sums, extremes })
     }
 
     pub fn parse(&self) -> Result<Published> {
         let results = self.results.iter().map(|(name, text)| result(name, text));
-        Ok(Published { references: self.references()?, results: results.collect::<Result<_>>()? })
+        let optimum = |(line, words): (_, Vec<_>)| {
+            extremes::row(&words).map_err(in_file("extremes.txt", line))
+        };
+        Ok(Published {
+            references: self.references()?,
+            results: results.collect::<Result<_>>()?,
+            optima: notation::rows(&self.extremes).map(optimum).collect::<Result<_>>()?,
+            source_of_optima: source(&self.extremes).unwrap_or("extremes.txt").into(),
+        })
     }
 
     /// The terms of the file with this name, if there is one.
@@ -78,8 +89,7 @@ impl Files {
         let id = name.trim_end_matches(".gf");
         let terms = if id == name { listed(text) } else { generating::expand(id, text) };
         let terms = terms.map_err(|why| Error::Invalid(format!("oeis/{name}.txt: {why}")))?;
-        let source = text.lines().find_map(|line| line.strip_prefix("# Source:"));
-        Ok(Some(ListedTerms { source: source.unwrap_or(id).trim().into(), terms }))
+        Ok(Some(ListedTerms { source: source(text).unwrap_or(id).into(), terms }))
     }
 
     /// Every published reference. One that the catalogue lacks has only void cases.
@@ -167,6 +177,11 @@ impl Files {
         }
         Ok(references)
     }
+}
+
+/// Whom a file names as its source.
+fn source(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.strip_prefix("# Source:")).map(str::trim)
 }
 
 fn listed(text: &str) -> Result<BTreeMap<i64, BigInt>> {

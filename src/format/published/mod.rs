@@ -1,6 +1,7 @@
 //! Published counts, for [`verify`](crate::sequence::verify()) to recompute and for
 //! [`check`](crate::sequence::check()) to compare with.
 
+mod extremes;
 mod files;
 mod generating;
 
@@ -17,7 +18,7 @@ pub fn built_in() -> &'static Published {
     &VALUES
 }
 
-/// Reads whichever of `oeis/Annnnnn.txt`, `literature.txt` and `sums.txt` a folder has, in the
+/// Reads whichever of `oeis/Annnnnn.txt`, `literature.txt`, `extremes.txt` and `sums.txt` a folder has, in the
 /// layout of the project's `data/`.
 ///
 /// # Errors

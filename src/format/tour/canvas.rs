@@ -18,6 +18,8 @@ pub(crate) enum Ink {
     Tour,
     /// The start, and the moves that the user gave. It differs from `Tour` in grey print too.
     Accent,
+    /// What a statistic counts. It is light, so it shows on `Tour` and beside `Accent`.
+    Mark,
     /// So many per cent of `Tour` on white. Only SVG has these.
     Tint(u8),
 }
@@ -31,6 +33,7 @@ impl fmt::Display for Ink {
             Self::Rule => (0x9A9486, 100),
             Self::Tour => (0x1B3A66, 100),
             Self::Accent => (0xCC4E0A, 100),
+            Self::Mark => (0xF5C518, 100),
             Self::Tint(strength) => (0x1B3A66, strength),
         };
         let mix = |shift: u32| 255 - (255 - (colour >> shift & 255)) * u32::from(strength) / 100;

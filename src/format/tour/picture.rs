@@ -6,17 +6,22 @@
 use super::canvas::{Border, CHUNK, Canvas, Ink, MARGIN, Point, square_ink};
 use crate::base::units::counted;
 use crate::tour::{Site, Tour};
-use crate::{Board, Graph, Subject};
+use crate::{Board, Cell, Graph, Subject};
 use std::io::Result;
 
-/// The widths of a graph's edges, of the tour, and of its moves that the user gave.
+/// The widths of a graph's edges, of the tour, of its moves that the user gave, and of those that count.
 const EDGE_WIDTH: f64 = 0.02;
 const TOUR_WIDTH: f64 = 0.075;
 const GIVEN_WIDTH: f64 = 0.13;
+const COUNTED_WIDTH: f64 = 0.22;
 /// The radii of the marks on the first cell, on the last and on the others.
 const START_RADIUS: f64 = 0.17;
 const END_RADIUS: f64 = 0.15;
 const DOT_RADIUS: f64 = 0.07;
+/// The radii of the marks on a cell and on a crossing that a statistic counts.
+const COUNTED_RADIUS: f64 = 0.2;
+const COUNTED_BADGE_RADIUS: f64 = 0.38;
+const CROSSING_RADIUS: f64 = 0.045;
 /// The space between two tours.
 const GAP: f64 = 0.6;
 /// A larger board is drawn plain, since its squares would be too small to see.
@@ -96,6 +101,7 @@ impl TourPicture<'_> {
         border.outline(self.canvas)?;
         let centre = |site: Site| border.centre(numbered.cell(site));
         self.moves(&centre)?;
+        self.marks(&centre)?;
         let sites = tour.sites();
         let digits = sites.len().to_string().len();
         for (at, &site) in sites.iter().enumerate() {
@@ -126,6 +132,20 @@ impl TourPicture<'_> {
         Ok(())
     }
 
+    /// Marks the cells and the crossings that a statistic counts.
+    fn marks(&mut self, centre: &dyn Fn(Site) -> Point) -> Result<()> {
+        let Some(marks) = self.tour.marks() else { return Ok(()) };
+        let radius = if self.numbers { COUNTED_BADGE_RADIUS } else { COUNTED_RADIUS };
+        for &site in &marks.cells {
+            self.canvas.disc(centre(site), radius, Ink::Mark, Ink::Tour)?;
+        }
+        let (x, y) = self.border.centre(Cell::new(0, 0));
+        for &[row, col] in &marks.points {
+            self.canvas.disc((x + col, y + row), CROSSING_RADIUS, Ink::Mark, Ink::Mark)?;
+        }
+        Ok(())
+    }
+
     /// The colour of the tour as it arrives at its site number `at`.
     fn ink(&self, at: usize) -> Ink {
         if at < self.tour.given().max(1) { Ink::Accent } else { Ink::Tour }
@@ -145,8 +165,11 @@ impl TourPicture<'_> {
         self.canvas.text(centre, badge.height.min(badge.room / letters as f64), ink, text)
     }
 
-    /// Draws the moves, and over them the given ones.
+    /// Draws the moves: under them those that a statistic counts, and over them the given ones.
     fn moves(&mut self, centre: &dyn Fn(Site) -> Point) -> Result<()> {
+        for &counted in self.tour.marks().iter().flat_map(|marks| &marks.moves) {
+            self.stroke(&mut std::iter::once(counted), centre, Ink::Mark, COUNTED_WIDTH)?;
+        }
         let given = self.tour.given().saturating_sub(1);
         self.stroke(&mut self.tour.moves().skip(given), centre, Ink::Tour, TOUR_WIDTH)?;
         self.stroke(&mut self.tour.moves().take(given), centre, Ink::Accent, GIVEN_WIDTH)

@@ -7,6 +7,7 @@ use crate::format::unwritten;
 use crate::tour::icosian::{self, Census};
 use crate::tour::{Fault, Tour};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 /// How a report is written.
@@ -44,6 +45,7 @@ fn facts(tour: &Tour) -> Vec<(&'static str, Value)> {
             ("symmetries", json!(facts.symmetries)),
             ("crossings", json!(facts.crossings)),
             ("turns", json!(facts.turns)),
+            ("angles", json!(facts.angles)),
             ("row_sums", json!(facts.row_sums)),
             ("column_sums", json!(facts.column_sums)),
             ("diagonal_sums", json!(facts.diagonal_sums)),
@@ -52,6 +54,11 @@ fn facts(tour: &Tour) -> Vec<(&'static str, Value)> {
         ]);
     }
     keys
+}
+
+/// As in `12 of 37°, 8 of 53°`.
+fn degrees(angles: &BTreeMap<u32, u64>) -> String {
+    Vec::from_iter(angles.iter().map(|(angle, cells)| format!("{cells} of {angle}°"))).join(", ")
 }
 
 fn lines(out: &mut dyn Write, tour: &Tour) -> io::Result<()> {
@@ -65,6 +72,7 @@ fn lines(out: &mut dyn Write, tour: &Tour) -> io::Result<()> {
         ("symmetries", symmetries.or(Some("none".into()))),
         ("crossings", facts.crossings.map(|count| count.to_string())),
         ("turns", facts.turns.map(|count| count.to_string())),
+        ("angles", facts.angles.as_ref().filter(|angles| !angles.is_empty()).map(degrees)),
         ("row sums", Some(listed(&facts.row_sums))),
         ("column sums", Some(listed(&facts.column_sums))),
         ("diagonal sums", facts.diagonal_sums.map(|sums| listed(&sums))),

@@ -93,7 +93,7 @@ impl Canvas for Tikz<'_> {
             self.out,
             r"\begin{{tikzpicture}}[x=1pt, y=-1pt, line cap=round, line join=round]"
         )?;
-        for ink in [Ink::Paper, Ink::Shade, Ink::Rule, Ink::Tour, Ink::Accent] {
+        for ink in [Ink::Paper, Ink::Shade, Ink::Rule, Ink::Tour, Ink::Accent, Ink::Mark] {
             writeln!(self.out, r"\definecolor{{tour{ink:?}}}{{HTML}}{{{ink}}}")?;
         }
         Ok(())

@@ -166,7 +166,7 @@ impl Matrix {
             passes: 1,
             fraction: (n as f64 / last.max(n).max(1) as f64).powi(power),
             memory_bytes: self.peak_bytes(),
-            sliced: false,
+            ..Progress::default()
         }
     }
 

@@ -56,8 +56,15 @@ impl<'a> Driver<'a> {
             if self.problem.columns.is_empty() { steps } else { self.problem.columns.len() };
         let column = (columns * steps_done).checked_div(steps).unwrap_or(columns);
         let memory_bytes = self.env.budget.held();
-        let progress =
-            Progress { column, columns, pass: 1, passes: 1, fraction, memory_bytes, sliced: false };
+        let progress = Progress {
+            column,
+            columns,
+            pass: 1,
+            passes: 1,
+            fraction,
+            memory_bytes,
+            ..Progress::default()
+        };
         self.env.context.report(&progress);
     }
 
@@ -71,8 +78,8 @@ impl<'a> Driver<'a> {
         let mut account = budget.account();
         account.hold(planning_bytes(self.setup.edges.len()))?;
         // The counts of the covers are not used, and residues never need a second limb.
-        let covers =
-            Environment { rules: Rules::Factors(2), modulus: Modulus::new(2).ok(), ..self.env };
+        let modulus = Modulus::new(2).ok();
+        let covers = Environment { rules: Rules::Factors(2), charges: None, modulus, ..self.env };
         let mut sweep = HashSweep::new(covers, States::start(covers)?);
         let steps = &self.setup.schedule.steps[self.setup.forecast.filter_from..];
         let mut filters = Vec::with_capacity(steps.len());
@@ -95,7 +102,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Takes the stage with this number.
-    fn stage<K: Key>(
+    pub fn stage<K: Key>(
         &self,
         sweep: &mut HashSweep<K>,
         number: usize,
@@ -104,7 +111,11 @@ impl<'a> Driver<'a> {
         let EdgeSchedule { stages, steps, .. } = &self.setup.schedule;
         let passive = stages.get(number + 1).map_or(0, |next| next.passive);
         let steps = &steps[stages[number].steps.clone()];
-        sweep.stage(steps, filters, passive).map_err(self.stopped(number))
+        sweep.stage(steps, filters, passive).map_err(self.stopped(number))?;
+        if let Some(width) = self.env.charges.and_then(|charges| charges.beam) {
+            sweep.states.keep_cheapest(width);
+        }
+        Ok(())
     }
 
     /// The state that is complete at a stage's readout, if there can be one.
@@ -121,6 +132,24 @@ impl<'a> Driver<'a> {
         if last.readout?.all_forced { self.complete_after(last) } else { None }
     }
 
+    /// The counts of the readout after a stage, by their scores.
+    fn read<K: Key>(&self, states: &mut States<K>, stage: &EdgeStage) -> Histogram {
+        let Some(complete) = self.complete_after(stage) else { return Histogram::default() };
+        let next = self.setup.schedule.steps.get(stage.steps.end);
+        let edges = next.map_or(self.problem.edges.len(), |step| step.first);
+        let score = |key: K| match self.env.charges {
+            Some(charges) => charges.score(key, edges),
+            None => Some(key.apart().1),
+        };
+        let counts = states.read(self.env.rules, complete, &score);
+        let is_counted = stage.readout.is_some_and(|readout| readout.all_forced);
+        if is_counted { counts } else { Histogram::default() }
+    }
+
+    pub fn read_last<K: Key>(&self, states: &mut States<K>) -> Histogram {
+        self.read(states, self.setup.schedule.stages.last().expect("there is a readout"))
+    }
+
     /// Hands `emit` the readouts.
     pub fn sweep<K: Key>(&self, emit: Emit<Histogram>) -> Result<Report> {
         let SparseSetup { schedule, forecast, .. } = self.setup;
@@ -135,11 +164,8 @@ impl<'a> Driver<'a> {
             // A filter is freed once it has served.
             let due = self.filters_of(stage).len();
             self.stage(&mut sweep, number, filters.drain(..due).as_slice())?;
-            if let Some(readout) = stage.readout {
-                let complete = self.complete_after(stage);
-                let count = complete.map(|key| sweep.states.read(self.env.rules, key));
-                let count = count.filter(|_| readout.all_forced).unwrap_or_default();
-                if emit(readouts, count)?.is_break() {
+            if stage.readout.is_some() {
+                if emit(readouts, self.read(&mut sweep.states, stage))?.is_break() {
                     break;
                 }
                 readouts += 1;
@@ -157,7 +183,7 @@ impl<'a> Driver<'a> {
     /// that has steps, from the last to the first. There must be no modulus.
     pub fn rewind<K: Key>(&self, visit: VisitStage<'_, 'a, K>) -> Result<BigUint> {
         let EdgeSchedule { stages, steps, .. } = &self.setup.schedule;
-        let Environment { rules, context, .. } = self.env;
+        let context = self.env.context;
         let (_account, filters) = self.begin::<K>().map_err(self.stopped(0))?;
         let rewind = self.setup.rewind(context);
         let work = (rewind.sweeps as usize + BACK_COST) * stages.len();
@@ -174,10 +200,8 @@ impl<'a> Driver<'a> {
             for (number, stage) in (from..).zip(&stages[from..wanted[wanted.len() - 1]]) {
                 self.stage(&mut sweep, number, &filters[self.filters_of(stage)])?;
                 // What is complete at an earlier readout is no part of the last.
-                if let Some(complete) =
-                    self.complete_after(stage).filter(|_| number + 1 < stages.len())
-                {
-                    sweep.states.read(rules, complete);
+                if number + 1 < stages.len() {
+                    self.read(&mut sweep.states, stage);
                 }
                 if wanted[kept.len()] == number + 1 {
                     kept.push(sweep.states.try_clone().map_err(self.stopped(number))?);
@@ -189,8 +213,7 @@ impl<'a> Driver<'a> {
         let mut count = BigUint::ZERO;
         let mut each = |boundary: usize, mut states: States<'a, K>| {
             let Some(stage) = stages.get(boundary) else {
-                count =
-                    self.complete().map(|key| states.read(rules, key).total()).unwrap_or_default();
+                count = self.read_last(&mut states).total();
                 return Ok(());
             };
             if count != BigUint::ZERO && !stage.steps.is_empty() {

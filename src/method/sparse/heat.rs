@@ -96,7 +96,7 @@ fn go_back<'m, K: Key>(
         for (state, count) in from.iter().flat_map(Layer::iter) {
             let mut ways = BigUint::ZERO;
             let mut number = None;
-            env.rules.advance(step, state, &mut |subset, to| {
+            env.advance(step, state, &mut |subset, to| {
                 let Some(more) = next.get(&to) else { return };
                 ways += more;
                 if subset != 0 {

@@ -17,6 +17,13 @@ pub(super) fn slots_in(set: Slots) -> impl Iterator<Item = Slot> {
     crate::base::members(set).map(|slot| slot as Slot)
 }
 
+/// What a key holds for the [factors](super::factors) of a score, if it has any.
+pub(super) struct Tab<'k> {
+    pub labels: &'k mut [u64],
+    pub score: &'k mut i64,
+    pub excess: &'k mut i64,
+}
+
 pub(super) trait Key: Copy + Ord + Hash + Send + Sync {
     const FIELDS: usize;
     /// The largest value of a field. No slot has this number.
@@ -39,10 +46,27 @@ pub(super) trait Key: Copy + Ord + Hash + Send + Sync {
         (self, 0)
     }
 
-    /// The state with this score, if the key has room for one.
+    /// This key, moved to another state and with so much more score, if it holds one.
     #[inline(always)]
-    fn scoring(self, _: i64) -> Self {
-        self
+    fn moved(self, state: Self, _gain: i64) -> Self {
+        state
+    }
+
+    /// Whether the two differ at most in their excess. Then [`mix`](Self::mix) is the same.
+    #[inline(always)]
+    fn is_like(self, other: Self) -> bool {
+        self == other
+    }
+
+    /// Of keys that are alike, a sweep keeps only the one in which this is least.
+    #[inline(always)]
+    fn excess(self) -> i64 {
+        0
+    }
+
+    #[inline(always)]
+    fn tab(&mut self) -> Option<Tab<'_>> {
+        None
     }
 
     /// How many slots there is room for, with `extra` fields after them.
@@ -64,7 +88,7 @@ pub(super) trait Key: Copy + Ord + Hash + Send + Sync {
 /// Absorbs one word into a hash: the two halves of a wide product, folded together. The constants
 /// are the first bits of the fractions of π and of the golden ratio.
 #[inline(always)]
-fn absorb(hash: u64, word: u64) -> u64 {
+pub(super) fn absorb(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }

@@ -10,6 +10,7 @@ use crate::base::{Account, Budget, Halt};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use num_bigint::BigUint;
+use std::cmp::Ordering;
 
 /// The value of a count, whose lowest limb comes first.
 pub(super) fn to_number(count: &[u64]) -> BigUint {
@@ -110,10 +111,16 @@ impl<'m, K: Key> Layer<'m, K> {
         Ok(())
     }
 
-    /// Removes every copy of a state, whatever its score.
-    pub fn remove(&mut self, key: K) {
+    /// Puts another state in a place, with a count of 0.
+    fn replace(&mut self, place: usize, key: K) {
+        self.keys[place] = key;
+        self.words[place * self.limbs..][..self.limbs].fill(0);
+    }
+
+    /// Removes the states that are not to be `kept`.
+    pub fn retain(&mut self, kept: impl Fn(K) -> bool) {
         for place in (0..self.len()).rev() {
-            if self.keys[place].apart().0 != key {
+            if kept(self.keys[place]) {
                 continue;
             }
             self.keys.swap_remove(place);
@@ -205,9 +212,17 @@ impl<'m> Index<'m> {
         for (&key, &source) in keys.iter().zip(sources) {
             let count = count(source.into());
             let keys = &layer.keys;
-            let is_it = |&place: &u32| keys[place as usize] == key;
+            let is_it = |&place: &u32| keys[place as usize].is_like(key);
             match self.places.entry(key.mix(), is_it, |&place| keys[place as usize].mix()) {
-                Entry::Occupied(place) => layer.add(*place.get() as usize, count, self.modulus)?,
+                Entry::Occupied(place) => {
+                    let place = *place.get() as usize;
+                    match key.excess().cmp(&keys[place].excess()) {
+                        Ordering::Greater => continue,
+                        Ordering::Less => layer.replace(place, key),
+                        Ordering::Equal => {}
+                    }
+                    layer.add(place, count, self.modulus)?;
+                }
                 Entry::Vacant(place) => {
                     place.insert(layer.len() as u32);
                     layer.push(key, count)?;
@@ -237,7 +252,7 @@ mod tests {
             sums[key] += to_number(&count);
             index.add(&mut layer, (&[key as u64], &[0]), &count, limbs).unwrap();
         }
-        layer.remove(7);
+        layer.retain(|key| key != 7);
         assert_eq!(layer.len(), sums.len() - 1);
         assert!(layer.iter().all(|(key, count)| to_number(count) == sums[key as usize]));
         drop((layer, index));

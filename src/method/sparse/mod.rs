@@ -8,17 +8,21 @@
 //! [`order`] looks for a narrow frontier, [`schedule`] cuts the order into steps and stages,
 //! [`rules`] says what a step does to a state, and [`sweep`] does it to all of them.
 //! [`forecast`] says what that will cost, and whether a [`filter`] would pay. For a distribution
-//! the states are [`scored`].
+//! the states are [`scored`]. Where pairs of edges score, they hold labels for the [`factors`] too,
+//! which also give the bound by which the [`optimum`] is found.
 
 #[cfg(test)]
 pub(crate) mod arbitrary;
 mod drive;
+mod factors;
 mod filter;
 mod forecast;
 mod heat;
 mod key;
 mod layer;
+mod optimum;
 mod order;
+mod paired;
 mod rules;
 mod sample;
 mod schedule;
@@ -28,6 +32,9 @@ mod step;
 mod sweep;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use optimum::Optimiser;
+pub(crate) use paired::prepare_best;
 
 use super::{Bound, BoxedSetup, By, Draw, EdgeTotals, Emit, Histogram, Mode, Sample, Setup};
 use crate::base::Context;
@@ -80,6 +87,9 @@ pub(crate) fn prepare_tally<'p>(
     mode: Mode,
     context: &Context,
 ) -> Result<BoxedSetup<'p, Histogram>> {
+    if !problem.pairs.is_empty() {
+        return paired::prepare(problem, None, mode, context);
+    }
     let setup = scored::setup(problem, by, &mode, context)?;
     let estimate = setup.estimate(mode.modulus, context, 1.0);
     let answer: Answering<Histogram> =
@@ -99,10 +109,11 @@ pub(crate) fn prepare_sample<'p>(
     }
     let answer = |driver: Driver, each: Emit<Sample>| {
         let Draw { samples, mut random } = draw.clone();
+        let picks = sample::Picks::Random(samples, &mut random);
         let sets = match driver.setup.key {
-            KeySize::Short => sample::draw::<u64>(driver, samples, &mut random),
-            KeySize::Long => sample::draw::<u128>(driver, samples, &mut random),
-            KeySize::Wide => sample::draw::<Wide>(driver, samples, &mut random),
+            KeySize::Short => sample::draw::<u64>(driver, picks),
+            KeySize::Long => sample::draw::<u128>(driver, picks),
+            KeySize::Wide => sample::draw::<Wide>(driver, picks),
         }?;
         each(0, Sample { sets, random }).map(|_| Report::default())
     };
@@ -181,7 +192,7 @@ impl<A> Setup<A> for Sparse<'_, A> {
         };
         let rules = Rules::of(problem, &setup.schedule);
         let budget = &drive::budget(context);
-        let env = Environment { rules, modulus: mode.modulus, context, budget };
+        let env = Environment { rules, charges: None, modulus: mode.modulus, context, budget };
         (self.answer)(Driver { problem, setup, env }, each)
     }
 

@@ -113,7 +113,7 @@ impl Rules {
     /// new state, and whether it is allowed.
     #[inline(always)]
     pub fn finish<K: Key>(self, step: &EdgeStep, subset: Subset, key: K, cycles: u8) -> (K, bool) {
-        let (mut state, score) = key.apart();
+        let (mut state, _) = key.apart();
         let (state, allowed) = match self {
             Self::Tours { parity } => {
                 if let Some(field) = parity.filter(|_| step.odd >> subset & 1 == 1) {
@@ -128,7 +128,7 @@ impl Rules {
             Self::Factors(_) => (step.finished().fold(state, |key, slot| key.with(slot, 0)), true),
         };
         let gain = if let Self::Covers = self { cycles.into() } else { step.score(subset) };
-        (state.scoring(score + gain), allowed)
+        (key.moved(state, gain), allowed)
     }
 
     /// Hands `next` each subset that is allowed, and the state that it leads to.

@@ -4,8 +4,12 @@
 //! that picks each way in proportion to its count ends at the start, and is equally likely to have
 //! followed any tour. The steps within a stage are taken again, for the shards that a walk passes
 //! through.
+//!
+//! The same walk finds the tour that has a given *rank*, if it picks the way by that number, and
+//! takes off it the counts of the ways that it passes over.
 
 use super::drive::Driver;
+use super::factors::MIRRORED;
 use super::key::{Key, slots_in};
 use super::layer::{Layer, to_number};
 use super::schedule::{EdgeStep, Subset};
@@ -20,20 +24,35 @@ use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
 
+/// Which tours are wanted.
+pub(super) enum Picks<'r> {
+    /// So many, each uniformly and independently.
+    Random(usize, &'r mut ChaCha8Rng),
+    /// Those with these ranks, which are below the count.
+    Ranked(Vec<BigUint>),
+}
+
 /// A tour being drawn: the state that it has come back to, and its edges so far.
 struct BackWalk<K> {
     state: K,
     edges: Vec<usize>,
+    /// Its rank among the ways into that state, unless it is random.
+    rank: BigUint,
+    /// Whether it stands for its mirror image.
+    is_mirrored: bool,
 }
 
 /// Draws tours, each as its places among the problem's edges.
-pub(super) fn draw<K: Key>(
-    mut driver: Driver,
-    samples: usize,
-    random: &mut ChaCha8Rng,
-) -> Result<Vec<Vec<usize>>> {
+pub(super) fn draw<K: Key>(mut driver: Driver, picks: Picks) -> Result<Vec<Vec<usize>>> {
     driver.env.rules = driver.env.rules.lingering();
-    let Some(state) = driver.complete::<K>() else { return Ok(Vec::new()) };
+    let charges = driver.env.charges;
+    let Some(complete) = driver.complete::<K>() else { return Ok(Vec::new()) };
+    let state = charges.map_or(complete, |charges| charges.at_the_end(complete));
+    let (samples, ranks, mut random) = match picks {
+        Picks::Random(samples, random) => (samples, Vec::new(), Some(random)),
+        Picks::Ranked(ranks) => (ranks.len(), ranks, None),
+    };
+    let mut ranks = ranks.into_iter();
     let budget = driver.env.budget;
     let edges = driver.problem.vertices();
     // Eight words allow for the allocator, and for the walk's place in a group.
@@ -45,14 +64,20 @@ pub(super) fn draw<K: Key>(
     }
     let mut walks = Vec::new();
     driver.rewind(&mut |steps, before| {
-        walks.resize_with(samples, || BackWalk { state, edges: Vec::with_capacity(edges) });
-        walk_back(&driver, steps, before, &mut walks, random)
+        walks.resize_with(samples, || {
+            let rank = ranks.next().unwrap_or_default();
+            BackWalk { state, edges: Vec::with_capacity(edges), rank, is_mirrored: false }
+        });
+        walk_back(&driver, steps, before, &mut walks, &mut random)
     })?;
-    let mut tours = Vec::from_iter(walks.into_iter().map(|walk| walk.edges));
-    for tour in &mut tours {
-        tour.sort_unstable();
-    }
-    Ok(tours)
+    let finished = |BackWalk { mut edges, is_mirrored, .. }| {
+        if let Some(charges) = charges.filter(|_| is_mirrored) {
+            edges = edges.into_iter().map(|edge| charges.image(edge)).collect();
+        }
+        edges.sort_unstable();
+        edges
+    };
+    Ok(walks.into_iter().map(finished).collect())
 }
 
 /// Takes each walk from the end of a stage to its start, where the states were `before`.
@@ -61,7 +86,7 @@ fn walk_back<K: Key>(
     steps: &[EdgeStep],
     before: &States<K>,
     walks: &mut [BackWalk<K>],
-    random: &mut ChaCha8Rng,
+    random: &mut Option<&mut ChaCha8Rng>,
 ) -> Result<(), Halt> {
     let env = driver.env;
     // The walks are grouped by their passive degrees, which the stage does not change.
@@ -95,12 +120,12 @@ fn step_back<K: Key>(
     step: &EdgeStep,
     before: &Layer<K>,
     walks: &mut [&mut BackWalk<K>],
-    random: &mut ChaCha8Rng,
+    random: &mut Option<&mut ChaCha8Rng>,
 ) {
     let mut ways_into: HashMap<K, Vec<Way<K>>> =
         walks.iter().map(|walk| (walk.state, Vec::new())).collect();
     for (key, count) in before.iter() {
-        driver.env.rules.advance(step, key, &mut |subset, next| {
+        driver.env.advance(step, key, &mut |subset, next| {
             if let Some(ways) = ways_into.get_mut(&next) {
                 ways.push((key, subset, to_number(count)));
             }
@@ -117,8 +142,16 @@ fn step_back<K: Key>(
     for walk in walks {
         let ways = &ways_into[&walk.state];
         let (.., total) = ways.last().expect("a walk only visits states that were reached");
-        let ticket = if ways.len() == 1 { BigUint::ZERO } else { below(total, random) };
-        let (state, subset, _) = ways[ways.partition_point(|(.., sum)| *sum <= ticket)];
+        if let Some(random) = random {
+            walk.rank = if ways.len() == 1 { BigUint::ZERO } else { below(total, random) };
+        }
+        let way = ways.partition_point(|(.., sum)| *sum <= walk.rank);
+        if let Some((.., passed)) = ways[..way].last() {
+            walk.rank -= passed;
+        }
+        let (state, twin, _) = ways[way];
+        let subset = twin & !MIRRORED;
+        walk.is_mirrored |= subset != twin;
         walk.state = state;
         let edges = &driver.setup.edges[step.first..];
         walk.edges.extend(slots_in(subset.into()).map(|edge| edges[usize::from(edge)]));

@@ -421,6 +421,20 @@ impl EdgeSchedule {
         }
     }
 
+    /// Stages of one step each, for a problem with one readout and some edges.
+    pub fn stepwise(&self) -> Vec<EdgeStage> {
+        let mut frontier = 0;
+        let mut stages = Vec::new();
+        for (number, step) in self.steps.iter().enumerate() {
+            let passive = frontier & !step.touched();
+            frontier = step.frontier();
+            let readout = self.stages.last().filter(|_| number + 1 == self.steps.len());
+            let readout = readout.and_then(|stage| stage.readout);
+            stages.push(EdgeStage { steps: number..number + 1, passive, frontier, readout });
+        }
+        stages
+    }
+
     /// The first step after the last readout but one.
     pub fn last_stretch(&self) -> usize {
         let mut readouts = self.stages.iter().rev().filter(|stage| stage.readout.is_some());

@@ -54,8 +54,8 @@ impl<K: Key> Key for ScoredKey<K> {
     }
 
     #[inline(always)]
-    fn scoring(self, score: i64) -> Self {
-        Self(self.0, score)
+    fn moved(self, state: Self, gain: i64) -> Self {
+        Self(state.0, self.1 + gain)
     }
 }
 

@@ -35,6 +35,13 @@ pub(super) fn planning_bytes(edges: usize) -> u64 {
     160 * edges as u64
 }
 
+pub(super) fn too_wide(widest: usize, found: usize) -> Error {
+    Error::Limit(format!(
+        "the sparse sweep takes a frontier of at most {widest} vertices, and the narrowest that it \
+         found has {found}; ask for a smaller board or graph"
+    ))
+}
+
 impl SparseSetup {
     /// The best setup found. It depends on neither the threads nor the memory.
     pub fn new(problem: &Problem, other_order: bool, context: &Context) -> Result<Self> {
@@ -46,12 +53,8 @@ impl SparseSetup {
         let condition = Condition::of(problem);
         let widest = MAX_SLOTS / condition.copies;
         let search = |seed| {
-            EdgeOrder::search(problem, condition, widest, seed).map_err(|found| {
-                Error::Limit(format!(
-                    "the sparse sweep takes a frontier of at most {widest} vertices, and the \
-                     narrowest that it found has {found}; ask for a smaller board or graph"
-                ))
-            })
+            EdgeOrder::search(problem, condition, widest, seed)
+                .map_err(|found| too_wide(widest, found))
         };
         let free = problem.readouts.len() == 1;
         let mut order = search(0)?;

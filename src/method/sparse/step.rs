@@ -6,6 +6,7 @@
 //!
 //! A loop over a batch is inlined once for each kind of rules, so that it need not ask for the kind.
 
+use super::factors::{Charges, MIRRORED};
 use super::filter::Filter;
 use super::key::{Key, slots_in};
 use super::layer::{Index, Layer};
@@ -21,9 +22,28 @@ const BATCH: usize = 256;
 #[derive(Clone, Copy)]
 pub(super) struct Environment<'a> {
     pub rules: Rules,
+    /// How the edges are scored, for keys that have a tab.
+    pub charges: Option<&'a Charges>,
     pub modulus: Option<Modulus>,
     pub context: &'a Context,
     pub budget: &'a Budget,
+}
+
+impl Environment<'_> {
+    /// [`Rules::advance`], with the charges if there are any.
+    pub fn advance<K: Key>(&self, step: &EdgeStep, key: K, next: &mut dyn FnMut(Subset, K)) {
+        let Some(charges) = self.charges else { return self.rules.advance(step, key, next) };
+        self.rules.advance(step, key, &mut |subset, key| {
+            for subset in slots_in(charges.with_twins(step, 1 << subset)) {
+                let mut charged = [key];
+                let mut allowed = [true];
+                charges.charge(step, subset, &mut charged, &mut allowed);
+                if allowed[0] {
+                    next(subset, charged[0]);
+                }
+            }
+        });
+    }
 }
 
 /// States on their way through one subset.
@@ -77,6 +97,14 @@ impl<K: Key> Transitions<K> {
         }
     }
 
+    /// Charges them, and drops those that cost too much. Most do, where there is a bound.
+    fn charge(&mut self, charges: &Charges, step: &EdgeStep, subset: Subset) {
+        let allowed = &mut self.allowed[..self.len];
+        allowed.fill(true);
+        charges.charge(step, subset, &mut self.keys[..self.len], allowed);
+        self.len = self.survivors(None).0.len();
+    }
+
     /// The keys and sources of those that are allowed. Only states made of mates are filtered.
     fn survivors(&mut self, filter: Option<&Filter<K>>) -> (&[K], &[u8]) {
         if let Some(filter) = filter {
@@ -124,7 +152,7 @@ impl<'a, K: Key> Stepper<'a, K> {
         from: &[Layer<K>],
         to: &mut Layer<K>,
     ) -> Result<(), Halt> {
-        let Environment { rules, context, .. } = self.env;
+        let Environment { rules, charges, context, .. } = self.env;
         to.clear();
         self.index.reset(from.iter().map(Layer::len).sum())?;
         for (keys, counts) in from.iter().flat_map(|layer| layer.batches(BATCH)) {
@@ -138,8 +166,13 @@ impl<'a, K: Key> Stepper<'a, K> {
                 _ => narrow(Rules::TOURS, step, keys, subsets),
             }
             let batch = &mut self.transitions;
-            for subset in slots_in(subsets.iter().fold(0, |any, some| any | some).into()) {
+            let possible = subsets.iter().fold(0, |any, some| any | some).into();
+            for twin in slots_in(charges.map_or(possible, |it| it.with_twins(step, possible))) {
+                let subset = twin & !MIRRORED;
                 batch.pick(keys, subsets, subset);
+                if let Some(charges) = charges {
+                    batch.charge(charges, step, twin);
+                }
                 match rules {
                     Rules::Tours { parity } => batch.apply(Rules::Tours { parity }, step, subset),
                     Rules::Covers => batch.apply(Rules::Covers, step, subset),

@@ -82,18 +82,38 @@ impl<'m, K: Key> States<'m, K> {
         Ok(())
     }
 
-    /// The counts of a complete state, which is dropped unless the rules let it go on.
-    pub fn read(&mut self, rules: Rules, complete: K) -> Histogram {
+    /// The counts of a complete state, by the `score` of each of its keys. It is dropped unless the
+    /// rules let it go on.
+    pub fn read(
+        &mut self,
+        rules: Rules,
+        complete: K,
+        score: &dyn Fn(K) -> Option<i64>,
+    ) -> Histogram {
         let shard = self.shard_of(rules.pattern(complete));
+        let is_complete = |key: K| key.apart().0 == complete;
         let mut counts = Vec::new();
         for layer in &mut self.shards[shard] {
-            let copies = layer.iter().filter(|(key, _)| key.apart().0 == complete);
-            counts.extend(copies.map(|(key, count)| (key.apart().1, to_number(count))));
+            let copies = layer.iter().filter(|&(key, _)| is_complete(key));
+            counts.extend(copies.filter_map(|(key, count)| Some((score(key)?, to_number(count)))));
             if !rules.goes_on() {
-                layer.remove(complete);
+                layer.retain(|key| !is_complete(key));
             }
         }
         counts.into_iter().collect()
+    }
+
+    /// Keeps only so many states, those with the least excess. Their hashes break ties.
+    pub fn keep_cheapest(&mut self, states: usize) {
+        if self.len() <= states {
+            return;
+        }
+        let rank = |key: K| (key.excess(), key.mix());
+        let mut ranks = Vec::from_iter(self.keys().map(rank));
+        let (_, &mut first_dropped, _) = ranks.select_nth_unstable(states);
+        for layer in self.shards.iter_mut().flatten() {
+            layer.retain(|key| rank(key) < first_dropped);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! All the values go to [`recount`] together, so that entries which need the same sweep share it.
 
+mod extremes;
 mod measures;
 mod methods;
 mod row;
@@ -47,7 +48,7 @@ pub fn verify(
     mut each: impl FnMut(Row) -> Result<ControlFlow<()>>,
 ) -> Result<Verified> {
     let references = published.references.iter().map(|reference| reference.name.as_str());
-    let checks = references.chain(methods::RIVALS.map(|(name, _)| name));
+    let checks = references.chain(methods::RIVALS.map(|(name, _)| name)).chain([extremes::NAME]);
     if let Some(name) = names.iter().find(|name| !checks.clone().any(|check| picks(name, check))) {
         return Err(Error::Invalid(format!(
             "no check is named {}; the names are in the second column of tourcount verify",
@@ -76,7 +77,7 @@ fn picks(name: &str, check: &str) -> bool {
         || name == "methods" && methods::RIVALS.iter().any(|&(rival, _)| rival == check)
 }
 
-/// The rows of the methods, then those of the measures, then those of the counts.
+/// The rows of the methods, of the extremes and of the measures, and then those of the counts.
 fn rows(
     published: &Published,
     is_wanted: &dyn Fn(&str) -> bool,
@@ -88,6 +89,10 @@ fn rows(
         if each(methods::compare(name, method, options)?)?.is_break() {
             return Ok(Report::default());
         }
+    }
+    let has_optima = !published.optima.is_empty() && is_wanted(extremes::NAME);
+    if has_optima && each(extremes::compare(published, options, patience.plain)?)?.is_break() {
+        return Ok(Report::default());
     }
     let mut counts = Vec::new();
     for reference in

@@ -7,9 +7,10 @@ mod tests;
 mod turns;
 mod warnsdorff;
 
+use super::sweep::{BestTours, SWEPT};
 use super::{NoTour, Site, Tour, Tours, obstacle, paths};
 use crate::base::Context;
-use crate::{Error, Options, Result, Subject};
+use crate::{BigUint, Error, Options, Result, Subject};
 use std::ops::ControlFlow;
 use turns::{SEARCHED, Sought, by_search, by_turns};
 
@@ -61,6 +62,12 @@ impl Tours {
     /// Also if the method does not take the question, or Warnsdorff's rule gets stuck.
     pub fn find_by(&self, method: Strategy, options: &Options) -> Result<Result<Tour, NoTour>> {
         refuse_misfit(self, method)?;
+        if self.open_criterion().is_some() {
+            return match self.spanning(options)? {
+                Some(tours) => tours.find(options),
+                None => first_best(self, options),
+            };
+        }
         if self.are_paths() {
             return first_path(self, &options.context);
         }
@@ -85,6 +92,30 @@ impl Tours {
     }
 }
 
+impl Tours {
+    /// The tours, if these are the longest paths and some path is a tour.
+    pub(super) fn spanning(&self, options: &Options) -> Result<Option<Self>> {
+        let Some(criterion) = self.open_criterion() else { return Ok(None) };
+        let longest = criterion.statistic.clone().only(criterion.extreme);
+        let Some(question) = longest.spanning(self.subject(), &self.question) else {
+            return Ok(None);
+        };
+        let tours = Self { question, optimum: Some(self.subject.size() as i64), ..self.clone() };
+        Ok(tours.find(options)?.is_ok().then_some(tours))
+    }
+}
+
+fn first_best(tours: &Tours, options: &Options) -> Result<Result<Tour, NoTour>> {
+    if let Some(none) = tours.ruled_out() {
+        return Ok(Err(none));
+    }
+    let Some(best) = BestTours::new(tours, false, options)? else {
+        return Ok(Err(tours.none(SWEPT)));
+    };
+    let sites = best.numbered(vec![BigUint::ZERO], &options.context)?.pop();
+    best.tours.tour(sites.expect("the first has no earlier symmetry")).map(Ok)
+}
+
 fn first_path(tours: &Tours, context: &Context) -> Result<Result<Tour, NoTour>> {
     if let Some(none) = tours.obstacle() {
         return Ok(Err(none));
@@ -98,6 +129,10 @@ fn first_path(tours: &Tours, context: &Context) -> Result<Result<Tour, NoTour>> 
 }
 
 fn refuse_misfit(tours: &Tours, method: Strategy) -> Result<()> {
+    if let Some(criterion) = tours.criterion.as_ref().filter(|_| method != Strategy::Auto) {
+        let why = format!("`method` does not go with `{}`, which takes a sweep", criterion.extreme);
+        return Err(Error::Unsupported(why));
+    }
     let is_fixed =
         matches!(tours.subject(), Subject::Graph(graph) if !graph.fixed_edges().is_empty());
     let name = if method == Strategy::Construct { "construct" } else { "warnsdorff" };

@@ -5,7 +5,7 @@
 use super::rotate::Rotator;
 use crate::tour::posed::Posed;
 use crate::tour::search::{self, Search, Searched};
-use crate::tour::sweep::SweepSampler;
+use crate::tour::sweep::{SWEPT, SweepSampler};
 use crate::tour::{Site, Tours, obstacle};
 use crate::{Error, Options, Result};
 use rand::SeedableRng;
@@ -139,7 +139,7 @@ impl<'a> SweepFallback<'a> {
 
     fn decide(&self, sweep: &SweepSampler) -> Result<Option<Sought>> {
         match sweep.draw(1, &mut rand_chacha::ChaCha8Rng::seed_from_u64(0), self.options) {
-            Ok(mut tours) => Ok(Some(tours.pop().ok_or_else(|| SweepSampler::NONE.into()))),
+            Ok(mut tours) => Ok(Some(tours.pop().ok_or_else(|| SWEPT.into()))),
             Err(Error::OutOfMemory { .. } | Error::Unsupported(_)) => Ok(None),
             Err(error) => Err(error),
         }

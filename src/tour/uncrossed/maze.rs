@@ -8,7 +8,7 @@
 //! bit, at its smaller end, in the set for its direction: on 8x8 a position is four words.
 
 use super::bits::Bits;
-use crate::tour::segment::bars;
+use crate::board::segment::bars;
 use crate::{Board, Cell, Graph, Result};
 use std::array::from_fn;
 

@@ -22,10 +22,10 @@ mod proof;
 #[cfg(test)]
 mod tests;
 
-use super::segment::bars;
 use super::validate::Coverage;
 use super::{Numbered, Tour};
 use crate::base::Context;
+use crate::board::segment::bars;
 use crate::{Board, Cell, Error, Options, Result, Wrap};
 use maze::Maze;
 

@@ -188,9 +188,9 @@ impl<'a> BackRun<'a> {
             columns: schedule.stages[schedule.stages.len() - 1].columns,
             pass: 1,
             passes: 1,
-            sliced: false,
             fraction: (self.done.get() / self.seconds).min(MOST_FRACTION),
             memory_bytes: self.budget.held(),
+            ..Progress::default()
         });
     }
 
