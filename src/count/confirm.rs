@@ -96,7 +96,7 @@ impl<'p, A: Answer> Prepared<'p, A> {
         let mut repeated = Vec::new();
         let phases =
             context.divided(&[chosen.price.estimate.seconds, first.price.estimate.seconds]);
-        let second_report = chosen.run(&phases[0].aside(), &mut |_, answer| {
+        let second_report = chosen.run(&phases[0], &mut |_, answer| {
             repeated.push(answer);
             Ok(ControlFlow::Continue(()))
         })?;
