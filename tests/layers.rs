@@ -33,7 +33,8 @@ const DENSE: &[&str] = &[
 ];
 
 /// These check each other, so none imports from another. They share the files beside them.
-const METHODS: &[&str] = &["backtrack", "bitmask", "dense", "matrix", "particles", "sparse"];
+const METHODS: &[&str] =
+    &["backtrack", "bitmask", "dense", "matrix", "particles", "sparse", "worm"];
 
 /// The names on the way from the crate's root to a module or an item.
 type ItemPath = Vec<String>;

@@ -1,15 +1,20 @@
 //! An approximate count, for boards far beyond an exact one.
 
+use super::covers::ByCovers;
 use super::lower::{self, Lowered, obstacle};
+use super::part::{Part, Purpose};
 use super::question::Kind;
 use crate::base::Context;
 use crate::method::particles::{self, GOAL, MOST_CELLS};
+use crate::method::worm;
 use crate::{Approximation, Error, Options, Question, Result, Subject};
 
-/// Approximates a count of tours by importance sampling, with a standard error.
+/// Approximates a count of tours by sampling, with a standard error.
 ///
-/// It samples until the error is 1%, or until a fixed amount of work is done. The seed is fixed too,
-/// so the result is the same on any number of threads.
+/// On a bipartite graph whose covers by cycles are far cheaper to count than its tours, it counts
+/// those and samples them until the error is 0.05%. Otherwise it samples tours until the error is 1%,
+/// or until a fixed amount of work is done. The seed is fixed too, so the result is the same on any
+/// number of threads.
 ///
 /// ```
 /// use tourcount::{Board, Options, Question, approximate};
@@ -50,7 +55,14 @@ pub fn approximate(
              ask for a smaller one"
         )));
     }
-    sampled(&lower::problem(&subject, question)?, GOAL, &options.context)?.ok_or_else(|| {
+    let context = &options.context;
+    let tours = Part::single(&subject, question, Purpose::Answer);
+    if let Some(by_covers) = ByCovers::instead_of(&tours, context)
+        && let Some(about) = by_covers.approximate(worm::GOAL, 0, context)?
+    {
+        return Ok(about);
+    }
+    sampled(&lower::problem(&subject, question)?, GOAL, context)?.ok_or_else(|| {
         Error::Limit(format!(
             "sampling met no tour on {subject}, so they are rare or absent; try an exact count"
         ))
@@ -63,11 +75,7 @@ pub(super) fn sampled(
     goal: f64,
     context: &Context,
 ) -> Result<Option<Approximation>> {
-    let directed = |sets: Approximation| Approximation {
-        log10: sets.log10 + f64::from(*directions).log10(),
-        ..sets
-    };
-    Ok(particles::approximate(problem, goal, context)?.map(directed))
+    Ok(particles::approximate(problem, goal, context)?.map(|sets| sets.times((*directions).into())))
 }
 
 #[cfg(test)]
@@ -125,6 +133,10 @@ mod tests {
         }
         for (count, text) in [(864.0, "864"), (9862.0, "9.86e3"), (99_990.0, "1.00e5")] {
             assert_eq!(Approximation::exactly(count).to_string(), text);
+        }
+        for (count, text) in [(99_990.0, "9.999e4"), (99_999.0, "1.000e5")] {
+            let sharp = Approximation { relative_error: 0.0005, ..Approximation::exactly(count) };
+            assert_eq!(sharp.to_string(), text);
         }
     }
 }

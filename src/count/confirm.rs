@@ -244,10 +244,15 @@ mod tests {
         assert!(checks.concat().contains("again by the halves method in another order, "));
     }
 
+    /// A board with no two-colouring, since sampling covers would take seconds.
+    fn kings() -> Subject {
+        Board::new(4, 4).unwrap().with_piece("king".parse().unwrap()).into()
+    }
+
     #[test]
     fn a_long_count_by_halves_is_guarded() {
-        let board = Subject::from(Board::new(5, 5).unwrap());
-        let [right, wrong] = &right_and_wrong(&board, Question::open());
+        let board = kings();
+        let [right, wrong] = &right_and_wrong(&board, Question::closed());
         let options = Options::default().method(Method::Halves);
         let checks = |part, seconds| {
             let mut prepared = Prepared::new(Task { part, goal: &PlainCount }, &options)?;
@@ -263,15 +268,15 @@ mod tests {
         assert!(matches!(checks(wrong, 60.0), Err(Error::CheckFailed(_))));
     }
 
-    /// The report of a count on 5 × 5 that is taken for a long one, with these options for the run.
+    /// The report of a count that is taken for a long one, with these options for the run.
     fn guarded(options: &Options) -> Report {
-        let board = Subject::from(Board::new(5, 5).unwrap());
-        let part = &Part::single(&board, &Question::open(), Purpose::Answer);
+        let board = kings();
+        let part = &Part::single(&board, &Question::closed(), Purpose::Answer);
         let halves = Options::default().method(Method::Halves).double_check();
         let mut prepared = Prepared::new(Task { part, goal: &PlainCount }, &halves).unwrap();
         prepared.first.price.estimate.seconds = 60.0;
         let (count, report) = prepared.answer(&options.context).unwrap();
-        assert_eq!(count, 864u32.into());
+        assert_eq!(count, 2830u32.into());
         report
     }
 

@@ -1,15 +1,16 @@
 //! Two guards on a long count by halves, whose one exact pass has no spare prime to check it.
 //!
 //! Symmetry gives the count's last bits, and sampling its first digits. Neither uses the halves.
+//! Sampling the covers by cycles is sharp enough to miss a slice, and sampling tours is the fallback.
 
 use super::approximate::sampled;
 use super::choose::{Among, Chosen, Task, choose};
+use super::covers::ByCovers;
 use super::lower::{burnside, fold};
 use super::part::{Part, Purpose};
 use crate::base::Context;
-use crate::method::particles::GOAL;
-use crate::method::{Mode, PlainCount, only_answer};
-use crate::{Board, Error, Method, Modulus, Question, Report, Result, Subject};
+use crate::method::{Mode, PlainCount, only_answer, particles, worm};
+use crate::{Approximation, Board, Error, Method, Modulus, Question, Report, Result, Subject};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -19,10 +20,14 @@ const LEAST_SECONDS: f64 = 60.0;
 const SYMMETRY_COST: f64 = 0.2;
 /// Shares do not say what they took. Their sum is guarded as a count of this many seconds is.
 const SHARED_SECONDS: f64 = 3000.0;
-/// About what the sampling takes on boards of 8 to 10 rows.
+/// About what sampling tours takes on boards of 8 to 10 rows.
 const SAMPLING_SECONDS: f64 = 3.0;
-/// The count may differ from the sampled one by so many standard errors, and this fraction more.
+/// The count may differ from the sampled one by so many standard errors.
 const ERRORS: f64 = 6.0;
+/// Beyond so many, which chance brings once in 6000 counts, the covers are counted and sampled
+/// afresh, to half the error.
+const DOUBTFUL_ERRORS: f64 = 4.0;
+/// Sampling tours is allowed this fraction more, since a few of its batches may outweigh the rest.
 const SLACK: f64 = 0.02;
 /// A larger standard error is itself too uncertain to refuse a count.
 const MOST_ERROR: f64 = 0.05;
@@ -34,6 +39,9 @@ pub(super) struct Guards<'p> {
     count_seconds: f64,
     /// What the guards by symmetry and by sampling are expected to take.
     seconds: [f64; 2],
+    by_covers: Option<ByCovers<'p>>,
+    /// The relative error to which the covers are sampled.
+    goal: f64,
     context: Context,
 }
 
@@ -48,17 +56,34 @@ impl<'p> Guards<'p> {
         let seconds = chosen.price.estimate.seconds;
         let is_whole = chosen.method() == Method::Halves && part.is_single();
         let is_guarded = is_whole && chosen.mode.modulus.is_none() && seconds >= LEAST_SECONDS;
-        is_guarded.then(|| Self::new(part, board, seconds, context))
+        let by_covers = |context: &Context| ByCovers::beside(part, seconds, context);
+        is_guarded.then(|| Self::new(part, board, seconds, by_covers, context))
     }
 
-    fn new(part: &'p Part, board: &'p Board, count_seconds: f64, context: &Context) -> Self {
+    fn new(
+        part: &'p Part,
+        board: &'p Board,
+        count_seconds: f64,
+        by_covers: impl FnOnce(&Context) -> Option<ByCovers<'p>>,
+        context: &Context,
+    ) -> Self {
         let mut context = context.aside();
         context.checkpoint = None;
         context.spill = None;
-        let guards = Self { part, board, count_seconds, seconds: [0.0; 2], context };
+        let by_covers = by_covers(&context);
+        let sampling = by_covers.as_ref().map_or(SAMPLING_SECONDS, ByCovers::seconds);
+        let guards = Self {
+            part,
+            board,
+            count_seconds,
+            seconds: [0.0; 2],
+            by_covers,
+            goal: worm::GOAL,
+            context,
+        };
         let symmetry =
             guards.first_congruence(|summands, _| Ok(Some(seconds_of(&summands).iter().sum())));
-        Self { seconds: [symmetry.ok().flatten().unwrap_or(0.0), SAMPLING_SECONDS], ..guards }
+        Self { seconds: [symmetry.ok().flatten().unwrap_or(0.0), sampling], ..guards }
     }
 
     /// Divides the work, and gives the context of the count, which takes so long and comes first.
@@ -78,7 +103,14 @@ impl<'p> Guards<'p> {
         let subject = Subject::from(board);
         question.check(&subject)?;
         let part = &Part::single(&subject, question, Purpose::Answer);
-        let report = Guards::new(part, board, SHARED_SECONDS, context).check(count)?;
+        let report = Guards::new(
+            part,
+            board,
+            SHARED_SECONDS,
+            |context| ByCovers::instead_of(part, context),
+            context,
+        )
+        .check(count)?;
         Ok(Report { notes: report.warnings.clone(), ..report })
     }
 
@@ -167,17 +199,34 @@ impl<'p> Guards<'p> {
     }
 
     fn by_sampling(&self, count: &BigUint, context: &Context) -> Result<Option<String>> {
-        let found = sampled(self.part.lowered(context)?, GOAL, context)?;
-        let Some(about) = found.filter(|about| about.relative_error <= MOST_ERROR) else {
-            return Ok(None);
+        let value = count.to_f64().unwrap_or(f64::INFINITY);
+        let (how, about, slack) = if let Some(about) = self.by_covers(value, context)? {
+            ("sampling the covers by cycles", about, 0.0)
+        } else {
+            let found = sampled(self.part.lowered(context)?, particles::GOAL, context)?;
+            let Some(about) = found.filter(|about| about.relative_error <= MOST_ERROR) else {
+                return Ok(None);
+            };
+            ("sampling", about, SLACK)
         };
         let error = about.relative_error;
-        let estimate = format!("{about} with a standard error of {:.1}%", 100.0 * error);
-        let difference = (count.to_f64().unwrap_or(f64::INFINITY) - about.value()).abs();
-        if difference <= (ERRORS * error + SLACK) * about.value() {
-            Ok(Some(format!("it agrees with sampling, which gives {estimate}")))
+        let estimate = format!("{about} with a standard error of {:.2}%", 100.0 * error);
+        if (value - about.value()).abs() <= (ERRORS * error + slack) * about.value() {
+            Ok(Some(format!("it agrees with {how}, which gives {estimate}")))
         } else {
-            Err(failure(count, &format!("sampling gives {estimate}")))
+            Err(failure(count, &format!("{how} gives {estimate}")))
+        }
+    }
+
+    /// What the covers say. If they cast doubt on the count, they are asked again, so that neither
+    /// chance nor a flipped bit of their own can refuse it.
+    fn by_covers(&self, count: f64, context: &Context) -> Result<Option<Approximation>> {
+        let Some(by_covers) = &self.by_covers else { return Ok(None) };
+        match by_covers.approximate(self.goal, 0, context)? {
+            Some(about) if about.errors_from(count) > DOUBTFUL_ERRORS => {
+                Ok(by_covers.approximate(self.goal / 2.0, 1, context)?.or(Some(about)))
+            }
+            found => Ok(found),
         }
     }
 }
@@ -215,7 +264,7 @@ mod tests {
         let board = size.parse::<Board>().unwrap();
         let subject = Subject::from(&board);
         let part = &Part::single(&subject, question, Purpose::Answer);
-        then(Guards::new(part, &board, seconds, &Context::default()))
+        then(Guards::new(part, &board, seconds, |_| None, &Context::default()))
     }
 
     #[test]
@@ -243,6 +292,51 @@ mod tests {
                 assert!(matches!(wrong, Err(Error::CheckFailed(_))), "{size}");
             });
         }
+    }
+
+    /// Checks the closed tours, and their sum with each of so many slices lost or doubled, against
+    /// covers that are sampled to this error.
+    fn faulty_sums_trip_the_covers(size: &str, slices: usize, goal: f64) {
+        let board = size.parse::<Board>().unwrap();
+        let subject = Subject::from(&board);
+        let closed = Question::closed();
+        let part = &Part::single(&subject, &closed, Purpose::Answer);
+        let by_covers = |context: &Context| ByCovers::beside(part, f64::INFINITY, context);
+        let guards =
+            Guards { goal, ..Guards::new(part, &board, 0.0, by_covers, &Context::default()) };
+        let right = crate::count(&board, &closed, &Options::default()).unwrap().value;
+        let check = guards.by_sampling(&right, &guards.context).unwrap().unwrap();
+        assert!(check.contains("the covers by cycles"), "{check}");
+        let slice = &right / slices;
+        for wrong in [&right - &slice, &right + &slice] {
+            let outcome = guards.by_sampling(&wrong, &guards.context);
+            let keeps_the_count = |why: &str| why.contains(&format!("gives {wrong}, but"));
+            assert!(matches!(outcome, Err(Error::CheckFailed(why)) if keeps_the_count(&why)));
+        }
+    }
+
+    #[test]
+    fn a_lost_or_doubled_slice_trips_the_covers() {
+        faulty_sums_trip_the_covers("6x6", 32, 0.004);
+    }
+
+    #[test]
+    #[ignore = "slow: each alarm is confirmed by 80 million covers"]
+    fn slow_covers_miss_even_one_slice_of_250() {
+        faulty_sums_trip_the_covers("6x6", 250, worm::GOAL);
+    }
+
+    #[test]
+    fn a_doubtful_count_is_judged_by_a_fresh_and_sharper_sample() {
+        with("6x6", &Question::closed(), 0.0, |mut guards| {
+            let context = &Context::default();
+            guards.by_covers = ByCovers::beside(guards.part, f64::INFINITY, context);
+            guards.goal = 0.004;
+            let first = guards.by_covers(9862.0, context).unwrap().unwrap();
+            let doubtful = first.value() * (1.0 + 4.1 * first.relative_error);
+            let second = guards.by_covers(doubtful, context).unwrap().unwrap();
+            assert!(first.relative_error > 0.002 && second.relative_error <= 0.002);
+        });
     }
 
     #[test]

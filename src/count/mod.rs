@@ -10,6 +10,7 @@ mod approximate;
 mod choose;
 mod cluster;
 mod confirm;
+mod covers;
 mod distribution;
 mod family;
 mod grid;

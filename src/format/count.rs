@@ -104,7 +104,7 @@ pub fn write_approximation(
     about: &Approximation,
 ) -> Result<()> {
     let percent = 100.0 * about.relative_error;
-    let lines = format!("approximately:  {about}\nstandard error: {percent:.1}%");
+    let lines = format!("approximately:  {about}\nstandard error: {percent:.2}%");
     writeln!(out, "{question} on {subject}\n{lines}").map_err(unwritten)
 }
 

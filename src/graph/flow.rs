@@ -105,6 +105,11 @@ impl Network {
         self.fill()
     }
 
+    /// Whether the flow that was last allowed goes along this edge, from its first end to its second.
+    pub fn carries(&self, edge: usize) -> bool {
+        self.used[2 * edge + 1]
+    }
+
     /// What prevents these degrees. It is the same whatever was asked before.
     pub fn bottleneck(&mut self, degree: impl Fn(usize) -> u8) -> Option<Bottleneck> {
         if self.allows(degree) {

@@ -13,6 +13,7 @@ mod name;
 pub(crate) mod particles;
 mod report;
 pub(crate) mod sparse;
+pub(crate) mod worm;
 
 #[cfg(test)]
 pub(crate) use abilities::Prepare;

@@ -139,7 +139,8 @@ impl std::fmt::Display for Count {
     }
 }
 
-/// An approximate count. It prints to three figures, as in `1.33e13`.
+/// An approximate count. It prints to three figures, as in `1.33e13`, or to four if its error is
+/// under 0.1%.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Approximation {
@@ -154,6 +155,28 @@ impl Approximation {
         Self { log10: count.log10(), relative_error: 0.0 }
     }
 
+    /// The mean of independent estimates, given their natural logarithms, unless all are 0.
+    pub(crate) fn mean(logs: &[f64]) -> Option<Self> {
+        let top = logs.iter().copied().reduce(f64::max).filter(|top| top.is_finite())?;
+        let count = logs.len() as f64;
+        let scaled = || logs.iter().map(|log| (log - top).exp());
+        let mean = scaled().sum::<f64>() / count;
+        let variance = scaled().map(|x| (x - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        Some(Self {
+            log10: top / std::f64::consts::LN_10 + mean.log10(),
+            relative_error: (variance / count).sqrt() / mean,
+        })
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self { log10: self.log10 + factor.log10(), ..self }
+    }
+
+    /// How many standard errors it is away from a count.
+    pub(crate) fn errors_from(&self, count: f64) -> f64 {
+        (count / self.value() - 1.0).abs() / self.relative_error
+    }
+
     /// The count, which is infinite beyond 10^308.
     pub fn value(&self) -> f64 {
         10f64.powf(self.log10)
@@ -166,8 +189,10 @@ impl std::fmt::Display for Approximation {
         if self.log10 < 3.0 {
             return write!(f, "{:.0}", self.value());
         }
-        // What would round to 10.00 belongs to the next power.
-        let exponent = (self.log10 - 0.9995f64.log10()).floor();
-        write!(f, "{:.2}e{exponent}", 10f64.powf(self.log10 - exponent))
+        let is_sharp = self.relative_error > 0.0 && self.relative_error < 0.001;
+        // What would round to 10 belongs to the next power.
+        let (decimals, nearly_one) = if is_sharp { (3, 0.99995f64) } else { (2, 0.9995) };
+        let exponent = (self.log10 - nearly_one.log10()).floor();
+        write!(f, "{:.decimals$}e{exponent}", 10f64.powf(self.log10 - exponent))
     }
 }

@@ -67,7 +67,7 @@ pub(crate) fn approximate(
                 logs.push(log?);
             }
         }
-        let found = mean(&logs);
+        let found = Approximation::mean(&logs);
         let error = found.as_ref().map_or(0.0, |found| found.relative_error);
         // The error may rise for a while, but the share done does not fall.
         fraction = (goal / error).powi(2).max(logs.len() as f64 / most as f64).max(fraction);
@@ -76,17 +76,4 @@ pub(crate) fn approximate(
             return Ok(found);
         }
     }
-}
-
-/// The mean of some numbers, given their natural logarithms, unless all are 0.
-fn mean(logs: &[f64]) -> Option<Approximation> {
-    let top = logs.iter().copied().reduce(f64::max).filter(|top| top.is_finite())?;
-    let count = logs.len() as f64;
-    let scaled = || logs.iter().map(|log| (log - top).exp());
-    let mean = scaled().sum::<f64>() / count;
-    let variance = scaled().map(|x| (x - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    Some(Approximation {
-        log10: top / std::f64::consts::LN_10 + mean.log10(),
-        relative_error: (variance / count).sqrt() / mean,
-    })
 }
