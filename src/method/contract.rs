@@ -17,6 +17,10 @@ pub(crate) trait Setup<A = BigUint> {
     /// What [`run`](Self::run) would cost.
     fn estimate(&self) -> Estimate;
 
+    /// Makes an unsure estimate surer, by work that would take one core about so long. That is
+    /// counted and not timed, so the result is the same on every machine.
+    fn measure(&mut self, _seconds: f64, _: &Context) {}
+
     /// Answers every readout. It stays within the context's budget, or fails.
     fn run(&self, context: &Context, each: Emit<A>) -> Result<Report>;
 

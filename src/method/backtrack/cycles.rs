@@ -2,138 +2,290 @@
 //!
 //! A cycle is found from its highest vertex, the *root*, as a path through lower ones. The path
 //! never strays so far that it could not return in time, so a short cycle costs the same on a board
-//! of any size. Of a cycle's two directions, the one that leaves by the lower edge is counted, where
-//! a forced edge is lower than any other.
-//! If there is an apex, it is the only root.
+//! of any size. It is found in both directions, and so the count is doubled.
+//!
+//! If there is an apex, it is the only root. A forced edge at it is then the way out, and a second
+//! is the way home. The first free step goes to one cell of each [class](super::classes).
+//!
+//! The last few steps of a cycle of a given length are its *tail*. They are no nodes of the tree: a
+//! plain recursion counts them, and it counts the last step without taking it.
 
+use super::classes::class_sizes;
 use super::tree::Tree;
 use crate::problem::{Incidence, Problem, Structure};
+use std::ops::Range;
 
-/// The distance of a vertex that no cycle from the root can reach.
-const FAR: usize = usize::MAX;
+/// The distance of a vertex that is on the path, or that no cycle from the root can reach.
+const FAR: u32 = u32::MAX;
+/// A tail looks at no more edges than this, so that the tree can still be divided and interrupted.
+const TAIL_LOOKS: usize = 1 << 16;
+/// Shorter cycles are found sooner than the symmetries are.
+const WORTH_SYMMETRY: usize = 6;
 
-pub(super) struct CycleTree<'a> {
+/// Measured on one core: the seconds to try a branch, to come to a vertex in a tail or while finding
+/// the distances, and to look at an edge there.
+const BRANCH_SECONDS: f64 = 8e-9;
+const VISIT_SECONDS: f64 = 4e-9;
+const LOOK_SECONDS: f64 = 7e-10;
+
+/// What all the threads of a search share.
+pub(super) struct CycleSearch<'a> {
     problem: &'a Problem,
-    forced: usize,
     length: Option<usize>,
     incidence: Incidence,
-    root: usize,
-    /// The first forced edge at the root, if there is one.
+    forced: usize,
     way_out: Option<usize>,
-    /// The vertices that a cycle from this root can reach, and each vertex's distance from it.
+    way_home: Option<usize>,
+    /// How many cells each stands for, as the end of the first free step; empty if all stand for 1.
+    class_sizes: Vec<u32>,
+    /// The most edges in a tail; 0 if the edges that are taken matter, and not only their number.
+    tail: usize,
+}
+
+impl<'a> CycleSearch<'a> {
+    pub fn new(problem: &'a Problem, length: Option<usize>) -> Self {
+        let mut search = Self::plain(problem, length);
+        if !matches!(problem.structure, Structure::Cycle(_)) {
+            return search;
+        }
+        if problem.apex && length.is_none_or(|length| length >= WORTH_SYMMETRY) {
+            let start = search.way_out.map(|edge| problem.edges[edge].u);
+            search.class_sizes = class_sizes(problem, &search.incidence, start);
+        }
+        if search.forced == search.way_out.iter().chain(&search.way_home).count() {
+            let degrees = search.incidence.iter().take(problem.cells).map(<[_]>::len);
+            search.tail = 1 + TAIL_LOOKS.ilog(degrees.fold(2, usize::max)).max(1) as usize;
+        }
+        search
+    }
+
+    /// The same without symmetries or tails.
+    pub fn plain(problem: &'a Problem, length: Option<usize>) -> Self {
+        let ends = problem.edges.iter().map(|edge| [edge.u, edge.v]);
+        let forced = (0..problem.edges.len()).filter(|&edge| problem.edges[edge].forced);
+        let mut at_apex = forced.clone().filter(|&edge| problem.edges[edge].v == problem.cells);
+        Self {
+            problem,
+            length,
+            incidence: Incidence::of_edges(problem.vertices(), ends),
+            forced: forced.count(),
+            way_out: at_apex.next(),
+            way_home: at_apex.next(),
+            class_sizes: Vec::new(),
+            tail: 0,
+        }
+    }
+
+    /// The tree whose first branches lead to the roots.
+    pub fn tree(&self) -> CycleTree<'_> {
+        let problem = self.problem;
+        CycleTree {
+            search: self,
+            roots: if problem.apex { problem.cells } else { 0 }..problem.vertices(),
+            path: Vec::new(),
+            near: Vec::new(),
+            distances: vec![FAR; problem.vertices()],
+            tail: 0,
+            tried: 0,
+            visits: 0,
+            looks: 0,
+        }
+    }
+}
+
+/// A vertex on the path, the edge that led to it, and its distance.
+#[derive(Clone, Copy)]
+struct Step {
+    vertex: usize,
+    edge: usize,
+    distance: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct CycleTree<'a> {
+    search: &'a CycleSearch<'a>,
+    pub roots: Range<usize>,
+    /// It begins with the root, whose edge means nothing.
+    path: Vec<Step>,
+    /// The vertices that a cycle from this root can reach, and each vertex's distance from home.
     near: Vec<usize>,
-    distance: Vec<usize>,
-    visited: Vec<bool>,
-    /// Each vertex after the root, with the edge that led to it.
-    path: Vec<(usize, usize)>,
+    distances: Vec<u32>,
+    /// The most edges in a tail from this root.
+    tail: usize,
+    /// The work so far, in the three kinds that have a price.
+    tried: u64,
+    visits: u64,
+    looks: u64,
 }
 
 impl<'a> CycleTree<'a> {
-    pub fn new(problem: &'a Problem, length: Option<usize>) -> Self {
-        let vertices = problem.vertices();
-        let ends = problem.edges.iter().map(|edge| [edge.u, edge.v]);
-        Self {
-            problem,
-            forced: problem.edges.iter().filter(|edge| edge.forced).count(),
-            length,
-            incidence: Incidence::of_edges(vertices, ends),
-            root: 0,
-            way_out: None,
-            near: Vec::new(),
-            distance: vec![FAR; vertices],
-            visited: vec![false; vertices],
-            path: Vec::new(),
-        }
-    }
-
-    /// Moves to the top of another root's tree.
-    pub fn start_at(&mut self, root: usize) {
+    /// Finds the distances from a root, by a breadth-first search.
+    fn start_at(&mut self, root: usize) {
+        let CycleSearch { incidence, length, way_home, tail, .. } = self.search;
         for vertex in self.near.drain(..) {
-            self.distance[vertex] = FAR;
+            self.distances[vertex] = FAR;
         }
-        self.root = root;
-        let mut edges = self.incidence.get(root).iter().map(|&(_, edge)| edge as usize);
-        self.way_out = edges.find(|&edge| self.problem.edges[edge].forced);
-        self.near.push(root);
-        self.distance[root] = 0;
+        // Unless the way home is given, a vertex is as far on the way out.
+        let farthest = length.map_or(usize::MAX, |k| if way_home.is_some() { k } else { k / 2 });
+        self.tail = *tail;
+        for &(to, edge) in incidence.get(root) {
+            let to = to as usize;
+            if to > root || way_home.is_some_and(|home| home != edge as usize) {
+                continue;
+            }
+            if std::mem::replace(&mut self.distances[to], 1) == FAR {
+                self.near.push(to);
+            } else {
+                // A tail knows of only one way home from a vertex.
+                self.tail = 0;
+            }
+        }
         let mut done = 0;
         while let Some(&from) = self.near.get(done) {
-            let distance = self.distance[from] + 1;
-            if self.length.is_some_and(|length| 2 * distance > length) {
+            let distance = self.distances[from] + 1;
+            if distance as usize > farthest {
                 break;
             }
-            for to in self.incidence.get(from).iter().map(|&(to, _)| to as usize) {
-                if to < root && self.distance[to] == FAR {
-                    self.distance[to] = distance;
+            for to in incidence.get(from).iter().map(|&(to, _)| to as usize) {
+                if to < root && self.distances[to] == FAR {
+                    self.distances[to] = distance;
                     self.near.push(to);
                 }
             }
+            self.looks += incidence.get(from).len() as u64;
             done += 1;
         }
-    }
-
-    fn arcs(&self) -> &[(u32, u32)] {
-        self.incidence.get(self.path.last().map_or(self.root, |&(vertex, _)| vertex))
+        self.visits += self.near.len() as u64;
+        self.path.push(Step { vertex: root, edge: 0, distance: FAR });
     }
 
     /// Whether two edges may meet at a vertex. In a circuit one of them is its link.
     fn may_meet(&self, vertex: usize, edges: [usize; 2]) -> bool {
-        let Problem { structure, cells, .. } = *self.problem;
-        !matches!(structure, Structure::Circuit(_))
-            || vertex == cells
-            || edges.iter().any(|&edge| self.problem.is_link(&self.problem.edges[edge]))
+        let problem = self.search.problem;
+        !matches!(problem.structure, Structure::Circuit(_))
+            || vertex == problem.cells
+            || edges.iter().any(|&edge| problem.is_link(&problem.edges[edge]))
     }
 
-    /// Whether the path may go on by an edge that leads `to` a vertex.
-    fn may_take(&self, edge: usize, to: usize) -> bool {
-        let may_leave = match self.path.last() {
-            Some(&(from, last)) => self.may_meet(from, [last, edge]),
-            None => self.way_out.is_none_or(|out| out == edge),
+    /// The place on the path of the vertex that the first free step leads to.
+    fn first_free(&self) -> usize {
+        1 + usize::from(self.search.way_out.is_some())
+    }
+
+    /// Whether the path may go on from its `last` step, by an edge that leads `to` a vertex.
+    fn may_take(&self, last: Step, edge: usize, to: usize) -> bool {
+        let CycleSearch { problem, length, way_out, class_sizes, .. } = self.search;
+        let edges = self.path.len();
+        let may_leave = match edges {
+            1 => way_out.is_none_or(|out| out == edge),
+            _ => self.may_meet(last.vertex, [last.edge, edge]),
         };
-        let edges = self.path.len() + 1;
-        if to != self.root {
-            let in_time = |length| edges + self.distance[to] <= length;
-            let is_free = self.distance[to] != FAR && !self.visited[to];
-            return may_leave && is_free && self.length.is_none_or(in_time);
+        if !may_leave || edges == self.first_free() && class_sizes.get(to) == Some(&0) {
+            return false;
         }
-        let (_, first) = self.path[0];
-        let is_counted_direction = self.way_out.map_or(first < edge, |out| out != edge);
-        may_leave
-            && is_counted_direction
+        if to != self.path[0].vertex {
+            let distance = self.distances[to];
+            return distance != FAR && length.is_none_or(|k| edges + distance as usize <= k);
+        }
+        let first = self.path[1].edge;
+        edge != first
             && self.may_meet(to, [edge, first])
-            && self.length.is_none_or(|length| edges == length)
-            && self.problem.shortest().is_none_or(|shortest| edges >= shortest)
+            && length.is_none_or(|length| edges == length)
+            && problem.shortest().is_none_or(|shortest| edges >= shortest)
     }
 
     fn is_closed(&self) -> bool {
-        self.path.last().is_some_and(|&(vertex, _)| vertex == self.root)
+        matches!(self.path[..], [root, .., last] if root.vertex == last.vertex)
+    }
+
+    /// The edges that are still to be taken, if they are a tail.
+    fn tail_left(&self) -> Option<usize> {
+        let left = self.search.length?.checked_sub(self.path.len() - 1)?;
+        (self.path.len() > self.first_free() && (2..=self.tail).contains(&left)).then_some(left)
+    }
+
+    /// The ways home from a vertex by so many edges, which are two or more.
+    fn tails(&mut self, from: usize, edges: u32) -> u64 {
+        if edges == 2 {
+            return self.last_steps(from);
+        }
+        let mut tails = 0;
+        for &(to, _) in self.visit(from) {
+            let to = to as usize;
+            let distance = self.distances[to];
+            if distance < edges {
+                self.distances[to] = FAR;
+                tails += if edges == 3 { self.last_steps(to) } else { self.tails(to, edges - 1) };
+                self.distances[to] = distance;
+            }
+        }
+        tails
+    }
+
+    /// The neighbours of a vertex that are one edge from home.
+    #[inline]
+    fn last_steps(&mut self, from: usize) -> u64 {
+        let arcs = self.visit(from).iter();
+        arcs.map(|&(to, _)| u64::from(self.distances[to as usize] == 1)).sum()
+    }
+
+    /// The arcs from a vertex of a tail, whose price is noted.
+    #[inline]
+    fn visit(&mut self, vertex: usize) -> &'a [(u32, u32)] {
+        let arcs = self.search.incidence.get(vertex);
+        self.visits += 1;
+        self.looks += arcs.len() as u64;
+        arcs
     }
 }
 
 impl Tree for CycleTree<'_> {
     fn branches(&self) -> usize {
-        if self.is_closed() { 0 } else { self.arcs().len() }
+        let Some(last) = self.path.last() else { return self.roots.len() };
+        let is_leaf = self.is_closed() || self.tail_left().is_some();
+        if is_leaf { 0 } else { self.search.incidence.get(last.vertex).len() }
     }
 
     fn descend(&mut self, branch: usize) -> bool {
-        let (to, edge) = self.arcs()[branch];
-        let (to, edge) = (to as usize, edge as usize);
-        let alive = self.may_take(edge, to);
+        self.tried += 1;
+        let Some(&last) = self.path.last() else {
+            self.start_at(self.roots.start + branch);
+            return true;
+        };
+        let (to, edge) = self.search.incidence.get(last.vertex)[branch];
+        let [vertex, edge] = [to as usize, edge as usize];
+        let alive = self.may_take(last, edge, vertex);
         if alive {
-            self.visited[to] = true;
-            self.path.push((to, edge));
+            let distance = std::mem::replace(&mut self.distances[vertex], FAR);
+            self.path.push(Step { vertex, edge, distance });
         }
         alive
     }
 
     fn ascend(&mut self) {
-        if let Some((vertex, _)) = self.path.pop() {
-            self.visited[vertex] = false;
+        if let Some(Step { vertex, distance, .. }) = self.path.pop() {
+            self.distances[vertex] = distance;
         }
     }
 
-    fn counts(&self) -> bool {
-        let forced = self.path.iter().filter(|&&(_, edge)| self.problem.edges[edge].forced);
-        self.is_closed() && (self.forced == 0 || forced.count() == self.forced)
+    fn count(&mut self) -> u128 {
+        let CycleSearch { problem, forced, way_out, class_sizes, .. } = self.search;
+        let Some(&last) = self.path.last() else { return 0 };
+        let cycles = if self.is_closed() {
+            let taken = self.path[1..].iter().filter(|step| problem.edges[step.edge].forced);
+            u64::from(*forced == 0 || taken.count() == *forced)
+        } else {
+            self.tail_left().map_or(0, |edges| self.tails(last.vertex, edges as u32))
+        };
+        let free = self.path.get(self.first_free());
+        let alike = free.and_then(|step| class_sizes.get(step.vertex)).copied().unwrap_or(1);
+        let directions = if way_out.is_some() { 2 } else { 1 };
+        u128::from(cycles) * u128::from(alike) * directions
+    }
+
+    fn seconds(&self) -> f64 {
+        BRANCH_SECONDS * self.tried as f64
+            + VISIT_SECONDS * self.visits as f64
+            + LOOK_SECONDS * self.looks as f64
     }
 }

@@ -7,13 +7,21 @@ use super::partial::{Fate, Partial, Ties};
 use super::tree::Tree;
 use crate::problem::{Problem, Structure};
 
+/// Measured on one core: the seconds to decide an edge and undo that, and to look at a vertex while
+/// choosing an edge.
+const DECISION_SECONDS: f64 = 4e-8;
+const LOOK_SECONDS: f64 = 1e-9;
+
+#[derive(Clone)]
 pub(super) struct FactorTree {
     structure: Structure,
     partial: Partial,
-    /// The edges that [`Tree::counts`] looks at: the odd ones, or one arc of each forced edge.
+    /// The edges that [`Tree::count`] looks at: the odd ones, or one arc of each forced edge.
     marked: Vec<usize>,
     /// For each node above this one, how to return to it.
     marks: Vec<usize>,
+    /// How many branches it has tried.
+    tried: u64,
 }
 
 impl FactorTree {
@@ -28,7 +36,7 @@ impl FactorTree {
             _ => edges.filter(|(_, edge)| edge.odd).map(|(e, _)| e).collect(),
         };
         let partial = Partial::new(problem, Ties::default())?;
-        Some(Self { structure, partial, marked, marks: Vec::new() })
+        Some(Self { structure, partial, marked, marks: Vec::new(), tried: 0 })
     }
 
     fn next_edge(&self) -> Option<usize> {
@@ -45,6 +53,7 @@ impl Tree for FactorTree {
     }
 
     fn descend(&mut self, branch: usize) -> bool {
+        self.tried += 1;
         let Some(edge) = self.next_edge() else { return false };
         self.marks.push(self.partial.mark());
         let alive = self.partial.decide(edge, if branch == 0 { Fate::Taken } else { Fate::Banned });
@@ -58,18 +67,20 @@ impl Tree for FactorTree {
         self.partial.undo(self.marks.pop().unwrap_or(0));
     }
 
-    fn counts(&self) -> bool {
+    fn count(&mut self) -> u128 {
         let taken = |edge: usize| self.partial.fate(edge) == Fate::Taken;
-        match self.structure {
+        let counts = match self.structure {
             Structure::OddTour => self.marked.iter().filter(|&&edge| taken(edge)).count() % 2 == 1,
             Structure::DirectedCovers => {
                 self.marked.iter().all(|&arc| taken(arc) || taken(arc + 1))
             }
             _ => true,
-        }
+        };
+        counts.into()
     }
 
-    fn settled(&self) -> f64 {
-        self.partial.taken as f64 / self.partial.size.max(1) as f64
+    fn seconds(&self) -> f64 {
+        let looks = self.tried as f64 * self.partial.vertices().len() as f64;
+        DECISION_SECONDS * self.partial.decisions() as f64 + LOOK_SECONDS * looks
     }
 }

@@ -1,86 +1,34 @@
-//! Pruned search, which meets everything that it counts, one at a time.
+//! Pruned search, which meets nearly everything that it counts, one at a time.
 //!
-//! [`factors`] searches for tours and covers, and [`cycles`] for shorter cycles. Both are trees
-//! that one can walk down and back up, so one routine explores them and one estimates their size.
-//! A count is at most the number of nodes visited, which cannot outgrow 128 bits.
+//! [`factors`] searches for tours and covers, and [`cycles`] for shorter cycles and paths. Both are
+//! trees that one can walk down and back up, so one routine [explores](explore) them and one
+//! forecasts their [`cost`].
 
+mod classes;
 mod cost;
 mod cycles;
+mod explore;
 mod factors;
 pub(crate) mod partial;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use super::{BoxedSetup, Emit, Mode, Setup};
 use crate::base::{Budget, Context};
 use crate::problem::Problem;
 use crate::{Estimate, Method, Progress, Report, Result};
-use cycles::CycleTree;
+use cost::Forecast;
+use cycles::CycleSearch;
+use explore::{Found, explore};
 use factors::FactorTree;
-use tree::Tree;
-
-/// The nodes between two looks at the context: some milliseconds.
-const NODES_IN_A_LOT: u64 = 1 << 16;
-
-/// Visits whole trees, and reports on the way.
-struct Explorer<'a> {
-    context: &'a Context,
-    progress: Progress,
-    nodes: u64,
-    /// For each node above this one, the branches tried and the branches in all.
-    path: Vec<(usize, usize)>,
-}
-
-impl Explorer<'_> {
-    /// Counts the leaves that count. The tree is number `part` of so many equal `parts` of the work.
-    fn explore(&mut self, tree: &mut impl Tree, part: usize, parts: usize) -> Result<u128> {
-        let mut count = 0;
-        loop {
-            let branches = tree.branches();
-            count += u128::from(branches == 0 && tree.counts());
-            self.path.push((0, branches));
-            self.nodes = self.nodes.wrapping_add(1);
-            if self.nodes.is_multiple_of(NODES_IN_A_LOT) {
-                self.context.proceed()?;
-                self.progress.fraction = (part as f64 + self.share_done()) / parts as f64;
-                self.context.report(&self.progress);
-            }
-            while let Some((tried, branches)) = self.path.last_mut() {
-                if tried < branches {
-                    *tried += 1;
-                    if tree.descend(*tried - 1) {
-                        break;
-                    }
-                } else if self.path.pop().is_some() && self.path.is_empty() {
-                    return Ok(count);
-                } else {
-                    tree.ascend();
-                }
-            }
-        }
-    }
-
-    /// The same for a problem that needs only one tree: any but cycles with no apex.
-    fn count(&mut self, problem: &Problem, part: usize, parts: usize) -> Result<u128> {
-        let Some(length) = problem.structure.cycle() else {
-            let tree = FactorTree::new(problem);
-            return tree.map_or(Ok(0), |mut tree| self.explore(&mut tree, part, parts));
-        };
-        let mut tree = CycleTree::new(problem, length);
-        tree.start_at(problem.cells);
-        self.explore(&mut tree, part, parts)
-    }
-
-    /// The share of the tree that lies behind, if all the branches of a node are alike.
-    fn share_done(&self) -> f64 {
-        let above = self.path.iter().rev().filter(|&&(tried, _)| tried > 0);
-        above.fold(0.0, |done, &(tried, all)| (done + (tried - 1) as f64) / all as f64)
-    }
-}
+use tree::Cursor;
 
 /// The method made ready for one problem.
 struct Backtrack<'p> {
     problem: &'p Problem,
     mode: Mode,
+    forecast: Forecast,
     estimate: Estimate,
 }
 
@@ -89,7 +37,9 @@ pub(crate) fn prepare<'p>(
     mode: Mode,
     context: &Context,
 ) -> Result<BoxedSetup<'p>> {
-    Ok(Box::new(Backtrack { problem, mode, estimate: cost::estimate(problem, context)? }))
+    let forecast = Forecast::new(problem)?;
+    let estimate = forecast.estimate(problem, context);
+    Ok(Box::new(Backtrack { problem, mode, forecast, estimate }))
 }
 
 impl Setup for Backtrack<'_> {
@@ -97,38 +47,65 @@ impl Setup for Backtrack<'_> {
         self.estimate.clone()
     }
 
+    fn measure(&mut self, seconds: f64, context: &Context) {
+        self.forecast = self.forecast.refined(self.problem, seconds);
+        self.estimate = self.forecast.estimate(self.problem, context);
+    }
+
     fn run(&self, context: &Context, each: Emit) -> Result<Report> {
-        let problem = self.problem;
+        let Self { problem, forecast, .. } = *self;
         let memory_bytes = self.estimate.memory_bytes;
         let budget = Budget::new(context.memory_budget(), "backtracking", "raise `memory`");
         budget.claim(memory_bytes as usize)?;
-        let columns = problem.readouts.len();
-        let progress =
-            Progress { columns, pass: 1, passes: 1, memory_bytes, ..Progress::default() };
-        let mut explorer = Explorer { context, progress, nodes: 0, path: Vec::new() };
+        let threads = forecast.threads(problem, context);
         let cycle = problem.structure.cycle();
-        let mut rooted =
-            cycle.filter(|_| !problem.apex).map(|length| CycleTree::new(problem, length));
-        let mut count = 0;
-        let mut roots = 0;
-        for (column, &cells) in problem.readouts.iter().enumerate() {
+        // With no apex, a readout has the cycles of the one before, and those rooted at its new cells.
+        let rooted = cycle.filter(|_| !problem.apex).map(|it| CycleSearch::new(problem, it));
+        let mut rooted = rooted.as_ref().map(|search| vec![Cursor::new(search.tree()); threads]);
+        let mut roots = 0..0;
+
+        let columns = problem.readouts.len();
+        let whole: f64 = forecast.shares(problem).sum();
+        let mut done = 0.0;
+        let mut all = Found::default();
+        for (column, share) in forecast.shares(problem).enumerate() {
             context.proceed()?;
-            explorer.progress.column = column;
-            if let Some(tree) = &mut rooted {
-                // A readout has the cycles of the one before, and those rooted at its new cells.
-                for root in std::mem::replace(&mut roots, cells)..cells {
-                    tree.start_at(root);
-                    count += explorer.explore(tree, root, problem.cells)?;
+            let cells = problem.readouts[column];
+            let advance = &|part: f64| {
+                let fraction = (done + share * part) / whole;
+                let progress =
+                    Progress { column, columns, pass: 1, passes: 1, ..Progress::default() };
+                context.report(&Progress { fraction, memory_bytes, ..progress });
+            };
+            let lots = forecast.lots(share);
+            let threads = threads.min(lots);
+            let found = if let Some(cursors) = &mut rooted {
+                roots = roots.end..cells;
+                for cursor in &mut *cursors {
+                    cursor.tree.roots = roots.clone();
                 }
-            } else if let Some(part) = problem.induced(cells) {
-                count = explorer.count(&part, column, columns)?;
+                explore(&mut cursors[..threads], lots, context, advance)?
             } else {
-                count = 0;
-            }
+                all.count = 0;
+                match (problem.induced(cells), cycle) {
+                    (Some(part), Some(length)) => {
+                        let search = CycleSearch::new(&part, length);
+                        let cursors = &mut vec![Cursor::new(search.tree()); threads];
+                        explore(cursors, lots, context, advance)?
+                    }
+                    (Some(part), None) if let Some(tree) = FactorTree::new(&part) => {
+                        explore(&mut vec![Cursor::new(tree); threads], lots, context, advance)?
+                    }
+                    _ => Found::default(),
+                }
+            };
+            all.add(found);
+            done += share;
+            let count = if cycle.is_some() { all.count / 2 } else { all.count };
             if each(column, self.mode.reduce(count.into()))?.is_break() {
                 break;
             }
         }
-        Ok(Report::of_one_pass(Method::Backtrack, 1, explorer.nodes, memory_bytes))
+        Ok(Report::of_one_pass(Method::Backtrack, 1, all.nodes, memory_bytes))
     }
 }

@@ -20,7 +20,7 @@ pub(crate) enum Fate {
 }
 
 /// What a search for single tours may know beside the problem. The default is nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ties {
     /// For each edge, one that shares its fate.
     pub images: Vec<usize>,
@@ -40,6 +40,7 @@ pub(crate) struct Vertex {
     far_end: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Partial {
     one_cycle: bool,
     /// The smaller end comes first. In a double cover, edge e of the problem is 2e and 2e + 1.
