@@ -1,5 +1,6 @@
 //! The choice of method, for every kind of answer: ask the methods in order, and take the quickest
-//! that fits. If an obstacle settles the question, none is asked.
+//! that fits. If an obstacle settles the question, none is asked. The offers that may be the best
+//! are measured before the choice is final.
 
 use super::part::Part;
 use super::price::{Price, is_endless};
@@ -7,12 +8,21 @@ use crate::base::Context;
 use crate::method::{Abilities, Answer, AnswerKind, BoxedSetup, Emit, Goal, METHODS, Mode, Role};
 use crate::{Error, Estimate, Method, Report, Result};
 use std::cell::Cell;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 /// A count this quick is not worth more estimates.
 const QUICK_SECONDS: f64 = 0.01;
 /// What it costs, per cell, to list a board's moves and ask the sweeps for their estimates.
 const LISTING_SECONDS: f64 = 1e-5;
+/// A count this long is worth asking again the methods that saw no promise in it.
+const LONG_SECONDS: f64 = 60.0;
+/// An offer that is forecast to take up to so many times as long as the best may be better.
+const CLOSE: f64 = 3.0;
+/// Measuring an offer may take this share of the best one's time, within these limits.
+const MEASURING_SHARE: f64 = 0.04;
+const LEAST_MEASURING_SECONDS: f64 = 0.002;
+const MOST_MEASURING_SECONDS: f64 = 0.25;
 
 /// The methods to choose from. Here `Method::Auto` stands for an obstacle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,6 +79,12 @@ enum Resolution<'p, A> {
     OutOfReach,
 }
 
+impl<A> Resolution<'_, A> {
+    fn is_doubtful(&self) -> bool {
+        matches!(self, Self::Setup { setup, .. } if setup.is_doubtful())
+    }
+}
+
 /// The way to do a task, and its price.
 pub(super) struct Chosen<'p, A> {
     pub task: Task<'p, A>,
@@ -89,9 +105,13 @@ impl<A: Answer> Chosen<'_, A> {
         let began = Instant::now();
         let method = self.method();
         let Self { task, mode, resolution, .. } = self;
+        let is_doubtful = resolution.is_doubtful();
+        let mut answered = 0;
         let finished = match resolution {
             Resolution::Setup { setup, directions } => setup.run(context, &mut |place, sets| {
-                each(place, sets.map(&|count| mode.reduce(count * directions)))
+                let flow = each(place, sets.map(&|count| mode.reduce(count * directions)))?;
+                answered = place + 1;
+                Ok(flow)
             }),
             Resolution::Obstacle(why) => {
                 for place in 0..task.part.readouts() {
@@ -109,12 +129,22 @@ impl<A: Answer> Chosen<'_, A> {
         };
         // A count that is double-checked must be made by the method that the check was chosen for.
         let may_fall_back = mode.role == Role::Candidate && !mode.double_checked;
+        let rest: Emit<A> = &mut |place, answer| {
+            if place < answered { Ok(ControlFlow::Continue(())) } else { each(place, answer) }
+        };
         let report = match finished {
             Ok(report) => Report { method, ..report },
             Err(Error::Overflow(_)) if may_fall_back => {
                 let other = choose(task, Among::AllBut(method), &mode, context)?;
                 other.price.admit(task.part.subject, context)?;
-                other.run(context, each)?
+                other.run(context, rest)?
+            }
+            // Its forecast was too low, and another method may fit.
+            Err(full @ Error::OutOfMemory { .. }) if may_fall_back && is_doubtful => {
+                let other = choose(task, Among::AllBut(method), &mode, context);
+                context.proceed()?;
+                let other = other.ok().filter(|other| other.price.runs_within(f64::INFINITY));
+                other.ok_or(full)?.run(context, rest)?
             }
             Err(error) => return Err(error.without_fallback()),
         };
@@ -137,15 +167,19 @@ pub(super) fn choose<'p, A>(
         require_long_runs(method, context)?;
     }
     let mode = Mode { role: among.role(), ..mode.clone() };
-    let mut contest = Contest { task, mode, context, best: None, refusal: None, is_over: false };
+    let mut contest = Contest {
+        task,
+        mode,
+        context,
+        offers: Vec::new(),
+        unwilling: Vec::new(),
+        refusal: None,
+        is_over: false,
+    };
     if among.includes(Method::Auto)
         && let Some(why) = task.part.obstacle()
     {
-        contest.enter(
-            Resolution::Obstacle(why),
-            Estimate { fits: true, ..Estimate::default() },
-            false,
-        );
+        contest.enter(Resolution::Obstacle(why), Estimate { fits: true, ..Estimate::default() });
         contest.is_over = true;
     }
     for method in &METHODS {
@@ -154,6 +188,8 @@ pub(super) fn choose<'p, A>(
             contest.ask(method);
         }
     }
+    contest.insist();
+    contest.measure();
     context.proceed()?;
     contest.winner(among)
 }
@@ -169,12 +205,14 @@ fn require_long_runs(method: Method, context: &Context) -> Result<()> {
     Err(Error::Unsupported(format!("{need}; drop `method={method}`")))
 }
 
-/// The best offer so far, and the most telling refusal.
+/// The offers so far, and the most telling refusal.
 struct Contest<'p, 'c, A> {
     task: Task<'p, A>,
     mode: Mode,
     context: &'c Context,
-    best: Option<Chosen<'p, A>>,
+    offers: Vec<Chosen<'p, A>>,
+    /// The methods that declined the problem, but might not if they were named.
+    unwilling: Vec<&'static Abilities>,
     refusal: Option<Error>,
     /// Whether an offer was made that no later method can beat.
     is_over: bool,
@@ -182,7 +220,7 @@ struct Contest<'p, 'c, A> {
 
 impl<'p, A> Contest<'p, '_, A> {
     /// Asks a method for its offer. It lists the moves only if it must.
-    fn ask(&mut self, method: &Abilities) {
+    fn ask(&mut self, method: &'static Abilities) {
         let Self { task, context, .. } = *self;
         let mode = self.mode.clone();
         if let Some(prepare) = task.goal.on_strip(method) {
@@ -199,7 +237,7 @@ impl<'p, A> Contest<'p, '_, A> {
         match self.low_estimate(method, &is_unbeatable) {
             Some(Ok(low)) if is_endless(&low) => {
                 self.is_over = low.fits && is_unbeatable.get();
-                return self.enter(Resolution::OutOfReach, low, false);
+                return self.enter(Resolution::OutOfReach, low);
             }
             Some(Err(why)) => return self.decline(method, why),
             _ => {}
@@ -210,8 +248,60 @@ impl<'p, A> Contest<'p, '_, A> {
         };
         match task.goal.prepare(method, &lowered.problem, mode, context) {
             Ok(setup) => self.offer(setup, lowered.directions),
-            Err(why) => self.decline(method, why),
+            Err(why) => {
+                if self.mode.role == Role::Candidate && matches!(why, Error::Unsupported(_)) {
+                    self.unwilling.push(method);
+                }
+                self.decline(method, why);
+            }
         }
+    }
+
+    /// Unless the best offer is quick, asks the unwilling as if they had been named.
+    fn insist(&mut self) {
+        let Self { task, context, .. } = *self;
+        if self.is_over || self.best().is_some_and(|best| best.price.runs_within(LONG_SECONDS)) {
+            return;
+        }
+        for method in std::mem::take(&mut self.unwilling) {
+            let Ok(lowered) = task.part.lowered(context) else { return };
+            let mode = Mode { role: Role::Named, ..self.mode.clone() };
+            if let Ok(setup) = task.goal.prepare(method, &lowered.problem, mode, context) {
+                self.offer(setup, lowered.directions);
+            }
+        }
+    }
+
+    /// Has the best offer measured, and then each that comes close to whichever is the best by then.
+    fn measure(&mut self) {
+        let mut unmeasured = Vec::from_iter(0..self.offers.len());
+        while let Some(place) = self.best_of(unmeasured.iter().copied()) {
+            unmeasured.retain(|&other| other != place);
+            let best = self.best().filter(|best| best.price.runs_within(f64::INFINITY));
+            let to_beat = best.map_or(f64::INFINITY, |best| best.price.estimate.seconds);
+            let Chosen { price, resolution, .. } = &mut self.offers[place];
+            let Estimate { seconds, fits, .. } = price.estimate;
+            let effort = MEASURING_SHARE * seconds.min(to_beat);
+            let may_win = (fits || !price.is_refused()) && seconds <= CLOSE * to_beat;
+            if let Resolution::Setup { setup, .. } = resolution
+                && may_win
+                && effort >= LEAST_MEASURING_SECONDS
+            {
+                setup.measure(effort.min(MOST_MEASURING_SECONDS), self.context);
+                *price =
+                    Price::new(setup.estimate(), self.mode.role, setup.is_doubtful(), self.context);
+            }
+        }
+    }
+
+    /// The place of the best among some offers; of equals, the first.
+    fn best_of(&self, places: impl Iterator<Item = usize>) -> Option<usize> {
+        let rank = |place: usize| self.offers[place].price.rank();
+        places.reduce(|best, next| if rank(next) < rank(best) { next } else { best })
+    }
+
+    fn best(&self) -> Option<&Chosen<'p, A>> {
+        self.best_of(0..self.offers.len()).map(|place| &self.offers[place])
     }
 
     /// Whether the best offer takes less time than it would to ask for another. Only counts are
@@ -219,7 +309,7 @@ impl<'p, A> Contest<'p, '_, A> {
     fn is_quick_enough(&self) -> bool {
         let asking = QUICK_SECONDS + self.task.part.unlisted_cells() as f64 * LISTING_SECONDS;
         let is_quick = |best: &Chosen<A>| best.price.runs_within(asking);
-        self.task.goal.output() == AnswerKind::Count && self.best.as_ref().is_some_and(is_quick)
+        self.task.goal.output() == AnswerKind::Count && self.best().is_some_and(is_quick)
     }
 
     /// What a method that was not named would take at least, if that can be told without listing
@@ -261,22 +351,18 @@ impl<'p, A> Contest<'p, '_, A> {
 
     fn offer(&mut self, setup: BoxedSetup<'p, A>, directions: u8) {
         let estimate = setup.estimate();
-        let is_doubtful = setup.is_doubtful();
         self.is_over = estimate.fits && setup.is_unbeatable();
-        self.enter(Resolution::Setup { setup, directions }, estimate, is_doubtful);
+        self.enter(Resolution::Setup { setup, directions }, estimate);
     }
 
-    fn enter(&mut self, resolution: Resolution<'p, A>, estimate: Estimate, is_doubtful: bool) {
-        let price = Price::new(estimate, self.mode.role, is_doubtful, self.context);
-        if self.best.as_ref().is_none_or(|best| price.rank() < best.price.rank()) {
-            self.best =
-                Some(Chosen { task: self.task, mode: self.mode.clone(), price, resolution });
-        }
+    fn enter(&mut self, resolution: Resolution<'p, A>, estimate: Estimate) {
+        let price = Price::new(estimate, self.mode.role, resolution.is_doubtful(), self.context);
+        self.offers.push(Chosen { task: self.task, mode: self.mode.clone(), price, resolution });
     }
 
-    fn winner(self, among: Among) -> Result<Chosen<'p, A>> {
-        if let Some(best) = self.best {
-            return Ok(best);
+    fn winner(mut self, among: Among) -> Result<Chosen<'p, A>> {
+        if let Some(best) = self.best_of(0..self.offers.len()) {
+            return Ok(self.offers.swap_remove(best));
         }
         let was_free = self.mode.role != Role::Named && !self.context.needs_dense();
         let refusal =
@@ -296,10 +382,11 @@ impl<'p, A> Contest<'p, '_, A> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::count::part::Purpose;
+    use crate::base::Budget;
+    use crate::count::part::{Nest, Purpose};
     use crate::method::{PlainCount, Setup, only_answer};
     use crate::problem::Problem;
-    use crate::{BigUint, Board, Options, Question, Subject, estimate};
+    use crate::{BigUint, Board, Family, Options, Question, Subject, estimate};
 
     /// The count and its method, if the halves begin it in this role.
     fn after_the_halves(
@@ -352,6 +439,64 @@ mod tests {
         fn run(&self, _: &Context, _: Emit) -> Result<Report> {
             Err(Error::Overflow("too many bits".into()))
         }
+    }
+
+    /// A count in which the first method, forecast to be free, answers one readout and runs out.
+    struct RunningOut;
+
+    impl Goal<BigUint> for RunningOut {
+        fn output(&self) -> AnswerKind {
+            AnswerKind::Count
+        }
+
+        fn nothing(&self) -> BigUint {
+            BigUint::ZERO
+        }
+
+        fn prepare<'p>(
+            &self,
+            method: &Abilities,
+            problem: &'p Problem,
+            mode: Mode,
+            context: &Context,
+        ) -> Result<BoxedSetup<'p>> {
+            match method.method {
+                Method::Bitmask => Ok(Box::new(Self)),
+                _ => PlainCount.prepare(method, problem, mode, context),
+            }
+        }
+    }
+
+    impl Setup for RunningOut {
+        fn estimate(&self) -> Estimate {
+            Estimate { method: Method::Bitmask, fits: true, ..Estimate::default() }
+        }
+
+        fn run(&self, context: &Context, each: Emit) -> Result<Report> {
+            assert!(each(0, 8u8.into())?.is_continue());
+            Budget::new(context.memory_budget(), "", "").claim(usize::MAX / 2)?;
+            unreachable!("no machine has so much")
+        }
+
+        fn is_doubtful(&self) -> bool {
+            true
+        }
+    }
+
+    #[test]
+    fn a_doubtful_method_that_runs_out_gives_way_and_no_term_comes_twice() {
+        let last = Subject::from(Board::new(5, 8).unwrap());
+        let nest = Nest { family: Family::strip(5), terms: 6..=8, question: Question::closed() };
+        let task = Task { part: &Part::nested(&last, nest, Purpose::Answer), goal: &RunningOut };
+        let context = &Context::default();
+        let mut terms = Vec::new();
+        let chosen = choose(task, Among::All, &Mode::default(), context).unwrap();
+        let report = chosen.run(context, &mut |place, count| {
+            terms.push(format!("{place} {count}"));
+            Ok(ControlFlow::Continue(()))
+        });
+        assert_ne!(report.unwrap().method, Method::Bitmask);
+        assert_eq!(terms, ["0 8", "1 0", "2 44202"]);
     }
 
     #[test]

@@ -9,6 +9,8 @@ use crate::{Error, Estimate, Method, Result, Subject};
 const LONGEST_SEARCH: f64 = 3600.0;
 /// Nor does `auto` begin anything else that would take over a year.
 const LONGEST_SWEEP: f64 = 3e7;
+/// Even so, a sweep that fits and takes under a century is the nearest thing to an answer.
+const THINKABLE_SWEEP: f64 = 100.0 * LONGEST_SWEEP;
 /// A doubtful estimate of memory may be this many times too high.
 const DOUBT: u64 = 30;
 
@@ -24,6 +26,8 @@ enum Feasibility {
     Runs,
     /// It is expected not to fit, but only trying will tell. It stops itself if it does not.
     MayFit,
+    /// A sweep that fits, and would run if it were named.
+    Slow,
     TooLarge,
     TooSlow,
 }
@@ -39,9 +43,12 @@ impl Price {
     /// A method that was named may take any time.
     pub fn new(estimate: Estimate, role: Role, is_doubtful: bool, context: &Context) -> Self {
         let budget = context.memory_budget();
-        let feasibility = if estimate.fits {
-            let is_in_time = role == Role::Named || !is_endless(&estimate);
-            if is_in_time { Feasibility::Runs } else { Feasibility::TooSlow }
+        let feasibility = if estimate.fits && (role == Role::Named || !is_endless(&estimate)) {
+            Feasibility::Runs
+        } else if estimate.fits {
+            let is_thinkable =
+                estimate.method != Method::Backtrack && estimate.seconds <= THINKABLE_SWEEP;
+            if is_thinkable { Feasibility::Slow } else { Feasibility::TooSlow }
         } else if is_doubtful && estimate.memory_bytes / DOUBT <= budget {
             Feasibility::MayFit
         } else if estimate.memory_bytes > budget {
@@ -75,7 +82,7 @@ impl Price {
         }
         let Estimate { method, memory_bytes, seconds, fits, spilling_bytes, .. } = self.estimate;
         let what = format!("counting on {subject} by the {method} method");
-        if self.feasibility == Feasibility::TooSlow {
+        if self.feasibility != Feasibility::TooLarge {
             let insist =
                 if fits { format!(", or insist with `method={method}`") } else { String::new() };
             return Err(Error::Limit(format!(
@@ -84,10 +91,12 @@ impl Price {
             )));
         }
         let available = context.memory_budget();
-        let first = if spilling_bytes.is_some_and(|bytes| bytes <= available) {
-            "keep the state on disk with `spill=DIR`"
-        } else {
+        let first = if spilling_bytes.is_none_or(|bytes| bytes > available) {
             "ask for a smaller count"
+        } else if context.may_spill() {
+            "give `spill` a folder with more room"
+        } else {
+            "keep the state on disk with `spill=DIR`"
         };
         let advice = format!("{first}, or raise `memory` if the machine has more");
         Err(Error::OutOfMemory { what, needed: memory_bytes, available, advice })
