@@ -42,6 +42,7 @@ pub mod tour;
 pub use arith::Modulus;
 pub use base::{Bounds, Cancel, Error, Extreme, Progress, Result, Setting};
 pub use board::{Board, Cell, Piece, Symmetry, Wrap};
+pub use count::{Advice, advise};
 pub use count::{
     Combined, Gap, Grid, GridEntry, GridReport, Share, combine, combine_with, share, share_table,
 };

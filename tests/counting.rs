@@ -103,7 +103,7 @@ fn json_keeps_the_order_of_its_keys() {
         ),
         (
             "estimate 3x4",
-            "method memory_bytes seconds fits passes states disk_bytes ranks traffic_bytes_per_column available_bytes subject question modulus version",
+            "method memory_bytes seconds fits passes states disk_bytes ranks traffic_bytes_per_column available_bytes available_disk_bytes remedies subject question modulus version",
         ),
     ] {
         let object = json(&format!("{line} --mod 7"));

@@ -38,6 +38,7 @@ impl Call<'_> {
         how.checkpoint = self.get("checkpoint")?;
         how.checkpoint_every = self.get("checkpoint_every")?;
         how.spill = self.get("spill")?;
+        how.disk = self.get("disk")?.map(|Size(bytes)| bytes);
         how.ranks = self.get("ranks")?;
         self.watch.saves = how.checkpoint.is_some();
         self.stats = match self.take("stats") {

@@ -51,6 +51,7 @@ class _Estimate(_CountOrTable, Entries, total=False):
     weights: Annotated[Weights | None, "For the distribution by the sum of these."]
     oeis: Annotated[str | Integer | None, "For this entry; by default, for one new term."]
     terms: Annotated[Integer | None, "In place of `to`: the number of an entry's terms."]
+    disk: Annotated[SupportsFloat | str | None, 'For so much disk to spill to, such as "4T".']
     ranks: Annotated[Integer | None, "For so many MPI ranks, each with the memory and threads."]
 
 

@@ -257,11 +257,15 @@ class Estimate(Result):
     memory_bytes: int
     available_bytes: int
     disk_bytes: int
+    available_disk_bytes: int
     traffic_bytes: int
     """What the `ranks` would exchange for one column of one pass."""
     passes: int
     slices: int
     states: float
+    remedies: list[dict[str, Any]]
+    """If it does not fit: the `memory_bytes` and `disk_bytes` with which it would, and the `method`
+    and `seconds` then."""
 
     @staticmethod
     def _converted(keys: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@
 //! run, and `confirm` sets a second opinion against it. A `table` gets many terms from one part
 //! where it can. A `distribution`, `heat` and `sampling` take the same path with another goal.
 
+mod advice;
 mod approximate;
 mod choose;
 mod cluster;
@@ -30,6 +31,7 @@ mod subject;
 mod sum;
 mod table;
 
+pub use advice::{Advice, advise};
 pub use approximate::approximate;
 pub(crate) use distribution::{BestSets, Optimal, Scorer};
 pub use distribution::{Distribution, Statistic, Weights, distribution, distribution_table};

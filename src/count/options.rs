@@ -105,6 +105,14 @@ impl Options {
         self
     }
 
+    /// Makes estimates for a machine that has this many bytes to [`spill`](Self::spill) to, with or
+    /// without a folder. A count plans for no more than this, nor for more than its folder has.
+    #[must_use]
+    pub fn disk(mut self, bytes: u64) -> Self {
+        self.context.disk = Some(bytes);
+        self
+    }
+
     /// Calls `report` as the count advances.
     #[must_use]
     pub fn on_progress(mut self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
@@ -169,7 +177,7 @@ impl Options {
     }
 
     /// The same for an estimate.
-    pub(super) fn supposed(&self) -> Self {
+    pub(crate) fn supposed(&self) -> Self {
         Self { context: self.context.supposed(), ..self.clone() }
     }
 

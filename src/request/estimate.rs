@@ -8,7 +8,7 @@ use crate::format::count as written;
 use crate::format::tour::Style;
 use crate::format::{Note, published};
 use crate::sequence::oeis::Entry;
-use crate::{Options, Report, Result, Share};
+use crate::{Estimate, Options, Report, Result, Share};
 use std::io::Write;
 
 /// Work that can be priced.
@@ -77,42 +77,46 @@ impl Request {
 }
 
 impl AnyTask {
-    /// What it would cost.
+    /// What it would cost, and what it needs if it does not fit.
     pub fn estimate(&self, options: &Options) -> Result<Titled> {
-        let title;
-        let (question, cost) = match self {
-            Self::Count(CountTask { subject, question, statistic }) => {
-                title = subject.to_string();
-                let cost = match statistic {
-                    Some(by) => crate::estimate_distribution(subject, question, by, options),
-                    None => crate::estimate(subject, question, options),
-                };
-                (question, cost?)
+        let (title, question) = match self {
+            Self::Count(task) => (task.subject.to_string(), task.question.clone()),
+            Self::Table(TableTask { columns, terms, .. }) => {
+                let (family, question) = &columns[0];
+                (format!("{family}, n = {} to {}", terms.start(), terms.end()), question.clone())
             }
+            Self::Entry(entry, last) => {
+                let boards = entry.boards();
+                let title = format!("{boards}, n = {} to {last} ({})", entry.offset(), entry.id());
+                (title, entry.question().clone())
+            }
+        };
+        let advice = crate::advise(options, &|options| self.cost(options))?;
+        let options = options.clone();
+        Ok(Box::new(move |out, style| match style {
+            Style::Text => written::write_advice(out, &title, &question, &options, &advice),
+            Style::Json => written::write_advice_json(out, &title, &question, &options, &advice),
+        }))
+    }
+
+    fn cost(&self, options: &Options) -> Result<Estimate> {
+        match self {
+            Self::Count(CountTask { subject, question, statistic }) => match statistic {
+                Some(by) => crate::estimate_distribution(subject, question, by, options),
+                None => crate::estimate(subject, question, options),
+            },
             Self::Table(TableTask { columns, terms, statistic }) => {
                 let (family, question) = &columns[0];
-                title = format!("{family}, n = {} to {}", terms.start(), terms.end());
                 let terms = terms.clone();
-                let cost = match statistic {
+                match statistic {
                     Some(by) => {
                         crate::estimate_distribution_table(family, terms, question, by, options)
                     }
                     None => crate::estimate_table(family, terms, question, options),
-                };
-                (question, cost?)
+                }
             }
-            Self::Entry(entry, last) => {
-                let boards = entry.boards();
-                title = format!("{boards}, n = {} to {last} ({})", entry.offset(), entry.id());
-                (entry.question(), entry.estimate(*last, options)?)
-            }
-        };
-        let question = question.clone();
-        let options = options.clone();
-        Ok(Box::new(move |out, style| match style {
-            Style::Text => written::write_estimate(out, &title, &question, &options, &cost),
-            Style::Json => written::write_estimate_json(out, &title, &question, &options, &cost),
-        }))
+            Self::Entry(entry, last) => entry.estimate(*last, options),
+        }
     }
 
     /// An approximate count.

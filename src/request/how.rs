@@ -25,6 +25,8 @@ pub struct How {
     pub checkpoint_every: Option<Duration>,
     /// The folder for what does not fit in memory.
     pub spill: Option<PathBuf>,
+    /// The bytes of disk that an estimate is for.
+    pub disk: Option<u64>,
     /// The MPI ranks that an estimate is for.
     pub ranks: Option<usize>,
 }
@@ -65,9 +67,12 @@ impl How {
         if let Some(folder) = &self.spill {
             options = options.spill(folder);
         }
+        if let Some(bytes) = self.disk {
+            options = options.disk(bytes);
+        }
         if let Some(ranks) = self.ranks {
-            if self.spill.is_some() {
-                return invalid("`ranks` does not go with `spill`; drop one of them");
+            if self.spill.is_some() || self.disk.is_some() {
+                return invalid("`ranks` does not go with `spill` or `disk`; drop one of them");
             }
             options = options.ranks(up_to(Self::MOST_RANKS, "`ranks`", ranks)?);
         }

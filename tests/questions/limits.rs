@@ -4,7 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use std::sync::{Arc, Mutex};
 use tourcount::{
-    Board, Cell, Error, Graph, Method, Options, Question, Subject, Symmetry, count, estimate,
+    Board, Cell, Error, Graph, Method, Options, Question, Subject, Symmetry, advise, count,
+    estimate,
 };
 
 fn board(text: &str, piece: &str) -> Board {
@@ -113,4 +114,54 @@ fn one_vertex_is_singular_and_the_shares_that_said_otherwise_still_combine() {
     let old = tourcount::format::share::parse("old", written).unwrap();
     let (new, _) = tourcount::share(&point, &open, (2, 2), &Options::default()).unwrap();
     assert_eq!(tourcount::combine(&[old, new]).unwrap().counts, [1u8.into()]);
+}
+
+#[test]
+fn the_least_memory_that_is_advised_is_enough_to_count() {
+    let tours = board("6x20", "knight");
+    let closed = &Question::closed();
+    let expected = count(&tours, closed, &Options::default()).unwrap().value;
+    let cost = |options: &Options| estimate(&tours, closed, options);
+    for method in [Method::Auto, Method::Dense] {
+        let options = Options::default().method(method).threads(2).memory(1_000_000);
+        let least = advise(&options, &cost).unwrap().remedies[0].memory_bytes;
+        assert!(!cost(&options.clone().memory(least / 10 * 8)).unwrap().fits);
+        assert_eq!(count(&tours, closed, &options.memory(least)).unwrap().value, expected);
+    }
+}
+
+#[test]
+fn a_spilled_sweep_fits_only_a_disk_that_holds_it() {
+    let cost = |options: &Options| estimate(board("8x20", "knight"), &Question::closed(), options);
+    let options = Options::default().method(Method::Dense).threads(2).memory(500_000_000);
+    let remedies = advise(&options, &cost).unwrap().remedies;
+    let [in_memory, spilled] = &remedies[..] else { panic!("{remedies:?}") };
+    assert!(in_memory.memory_bytes > spilled.memory_bytes && in_memory.disk_bytes == 0);
+    assert!(cost(&options.clone().disk(spilled.disk_bytes)).unwrap().fits);
+    assert!(!cost(&options.clone().disk(spilled.disk_bytes / 100)).unwrap().fits);
+    // The state of these has petabytes, and the folder is on no such disk.
+    let wide = Options::default().method(Method::Dense).spill("no/such/folder");
+    let wide = wide.memory(2_000_000_000_000);
+    assert!(!estimate(board("11x40", "knight"), &Question::closed(), &wide).unwrap().fits);
+}
+
+#[test]
+#[ignore = "slow: the halves of ten rows take seconds to plan"]
+fn slow_auto_fits_wherever_the_halves_do() {
+    let options = Options::default().threads(64).memory(512_000_000_000);
+    let [auto, halves] = [options.clone(), options.method(Method::Halves)]
+        .map(|options| estimate(board("10x12", "knight"), &Question::closed(), &options).unwrap());
+    assert!(auto.fits && halves.fits);
+    assert_eq!((auto.method, auto.seconds), (Method::Halves, halves.seconds));
+}
+
+#[test]
+fn many_threads_are_not_supposed_to_scale_perfectly() {
+    for method in [Method::Dense, Method::Sparse, Method::Backtrack] {
+        let [one, many] = [1, 64].map(|threads| {
+            let options = Options::default().method(method).threads(threads);
+            estimate(board("7x12", "knight"), &Question::closed(), &options).unwrap().seconds
+        });
+        assert!((4.0..40.0).contains(&(one / many)), "{method}: {one} s and {many} s");
+    }
 }

@@ -1,5 +1,6 @@
 //! `tourcount estimate`.
 
+use crate::cli::args::values::size;
 use crate::cli::args::{Entries, HowFlags, LONG_RUNS, OutputFlags, Span, Statistics, What, Where};
 use crate::cli::args::{formats, request};
 use crate::cli::{Console, Status};
@@ -13,12 +14,13 @@ use tourcount::request::formats::STYLES;
 #[command(after_help = "Examples:
   tourcount estimate 9x10
   tourcount estimate 9 --to 14
+  tourcount estimate 10x10 --threads 16 --memory 32G --disk 1T
   tourcount estimate A193055 --to 100
   tourcount estimate 10x10 --tours")]
 pub(crate) struct Args {
     /// In place of the cost, an approximate number of tours and its standard error, by sampling
     #[arg(long)]
-    #[arg(conflicts_with_all = ["ranks", "method", "double_check", "checkpoint", "spill", "mpi"])]
+    #[arg(conflicts_with_all = ["ranks", "method", "double_check", "checkpoint", "spill", "disk", "mpi"])]
     tours: bool,
     #[command(flatten)]
     span: Span,
@@ -37,6 +39,10 @@ pub(crate) struct Args {
     statistics: Statistics,
     #[command(flatten)]
     how: HowFlags,
+    /// For a machine with this much disk to spill to, such as 4T [default: what --spill has free]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = LONG_RUNS)]
+    #[arg(conflicts_with_all = ["ranks", "mpi"])]
+    disk: Option<u64>,
     /// For this many MPI ranks, each with the --memory and --threads given
     #[arg(long, value_name = "N", conflicts_with = "mpi", help_heading = LONG_RUNS)]
     ranks: Option<usize>,
@@ -54,7 +60,10 @@ impl Args {
         request.terms = self.terms;
         self.how.ranks = self.ranks;
         let style = self.output.get().format_among(STYLES)?;
-        let options = self.how.options(console)?;
+        let mut options = self.how.options(console)?;
+        if let Some(bytes) = self.disk {
+            options = options.disk(bytes);
+        }
         console.output(self.output.file(), |out| {
             for task in request.tasks(&console.listener())? {
                 let write =

@@ -142,7 +142,7 @@ impl SparseSetup {
         let mean_limbs = schedule.steps.len().checked_sub(1).map_or(1.0, |last| limbs(last / 2));
         let each_transition = (20.0 + 1.2 * key + 1.5 * mean_limbs) * 1e-9;
         let threads = (states / WORTH_THREADS as f64).clamp(1.0, context.thread_count() as f64);
-        let transitions = each_transition * forecast.transitions() / threads;
+        let transitions = each_transition * forecast.transitions() / Context::speedup_of(threads);
         let seconds = START + stretch * (EACH_STEP * schedule.steps.len() as f64 + transitions);
         Estimate::of_one_pass(
             Method::Sparse,
