@@ -15,9 +15,11 @@ use crate::arith::{
     modular::residue,
     primes::primes_below,
 };
-use crate::base::units::counted;
+use crate::base::units;
 use crate::method::PlainCount;
-use crate::{Board, Error, Family, Method, Modulus, Options, Question, Report, Result, Subject};
+use crate::{
+    Board, Error, Estimate, Family, Method, Modulus, Options, Question, Report, Result, Subject,
+};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
@@ -85,7 +87,7 @@ pub struct Combined {
 /// Makes share `index` of `shares`, counted from 1, of what [`count`](crate::count()) would do.
 ///
 /// It holds slices under [`Method::Halves`], and under [`Method::Auto`] if the halves apply and have
-/// 10^10 states or more. Otherwise it holds residues.
+/// 10^10 states or more, unless few of those can be reached. Otherwise it holds residues.
 ///
 /// ```
 /// use tourcount::{Board, Options, Question, combine, share};
@@ -111,11 +113,7 @@ pub fn share(
     whole.check(index, options)?;
     let (work, report) = match Slices::count(&subject, question, (index, shares), options)? {
         Some((slices, report)) => (Work::Slices(slices), report),
-        None => whole.passes(index, question, options, &|question, purpose, options| {
-            let (count, report) =
-                Sum::new(&subject, question, purpose, options)?.run(&PlainCount)?;
-            Ok((vec![count], report))
-        })?,
+        None => whole.passes(index, question, options, &subject)?,
     };
     let board = if let Subject::Board(board) = subject { Some(board) } else { None };
     Ok((Share { board, ..whole.share(index, question, work) }, report))
@@ -138,33 +136,85 @@ pub fn share_table(
         shares,
     };
     whole.check(index, options)?;
-    let (work, report) =
-        whole.passes(index, question, options, &|question, purpose, options| {
-            let mut counts = Vec::new();
-            let terms = Table::new(family, terms.clone(), question, options)?.wanted_for(purpose);
-            let report = terms.run(&mut |_, count, _| {
-                counts.push(count);
-                Ok(ControlFlow::Continue(()))
-            })?;
-            Ok((counts, report))
-        })?;
+    let (work, report) = whole.passes(index, question, options, &Terms { family, terms })?;
     Ok((whole.share(index, question, work), report))
 }
 
-/// Counts every term for a question.
-type Counter<'a> = &'a dyn Fn(&Question, Purpose, &Options) -> Result<(Vec<BigUint>, Report)>;
+/// What is shared: one count, or the terms of a table.
+trait Counted {
+    fn counts(&self, _: &Question, _: Purpose, _: &Options) -> Result<(Vec<BigUint>, Report)>;
 
-/// A bound on each count: the covers by cycles, which the dense sweep counts at little cost.
-fn bounds(count: Counter, question: &Question, options: &Options) -> Result<Vec<BigUint>> {
-    let mut options = options.clone().method(Method::Dense);
-    options.double_check = false;
-    let plain = Question { distinct: false, symmetry: None, ..question.clone() };
-    count(&plain, Purpose::Bound, &options).map(|(bounds, _)| bounds).map_err(|error| match error {
-        Error::Unsupported(_) => Error::Unsupported(
-            "`pass` shares only tours and undirected covers; count without it".into(),
-        ),
-        other => other,
-    })
+    /// What their bounds would cost.
+    fn bound_estimate(&self, _: &Question, _: &Options) -> Result<Estimate>;
+}
+
+impl Counted for Subject {
+    fn counts(
+        &self,
+        question: &Question,
+        purpose: Purpose,
+        options: &Options,
+    ) -> Result<(Vec<BigUint>, Report)> {
+        let (count, report) = Sum::new(self, question, purpose, options)?.run(&PlainCount)?;
+        Ok((vec![count], report))
+    }
+
+    fn bound_estimate(&self, question: &Question, options: &Options) -> Result<Estimate> {
+        Sum::new(self, question, Purpose::Bound, options)?.estimate(&PlainCount)
+    }
+}
+
+struct Terms<'a> {
+    family: &'a Family,
+    terms: RangeInclusive<usize>,
+}
+
+impl Counted for Terms<'_> {
+    fn counts(
+        &self,
+        question: &Question,
+        purpose: Purpose,
+        options: &Options,
+    ) -> Result<(Vec<BigUint>, Report)> {
+        let mut counts = Vec::new();
+        let table = Table::new(self.family, self.terms.clone(), question, options)?;
+        let report = table.wanted_for(purpose).run(&mut |_, count, _| {
+            counts.push(count);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok((counts, report))
+    }
+
+    fn bound_estimate(&self, question: &Question, options: &Options) -> Result<Estimate> {
+        let table = Table::new(self.family, self.terms.clone(), question, options)?;
+        table.wanted_for(Purpose::Bound).estimate()
+    }
+}
+
+/// A bound on each count: the covers by cycles, by whichever sweep is quicker. The dense one also
+/// decides what can be shared.
+fn bounds(counted: &dyn Counted, question: &Question, options: &Options) -> Result<Vec<BigUint>> {
+    /// Bounds that take less than this are not worth another estimate.
+    const QUICK_SECONDS: f64 = 1.0;
+    let plain = &Question { distinct: false, symmetry: None, ..question.clone() };
+    let [dense, sparse] = [Method::Dense, Method::Sparse].map(|method| Options {
+        method,
+        double_check: false,
+        ..options.clone()
+    });
+    let seconds = |estimate: Result<Estimate>| {
+        estimate.ok().filter(|it| it.fits).map_or(f64::INFINITY, |it| it.seconds)
+    };
+    let dense_seconds = match counted.bound_estimate(plain, &dense) {
+        Err(Error::Unsupported(_)) => {
+            let why = "`pass` shares only tours and undirected covers; count without it";
+            return Err(Error::Unsupported(why.into()));
+        }
+        estimate => seconds(estimate),
+    };
+    let is_sparse = dense_seconds > QUICK_SECONDS
+        && seconds(counted.bound_estimate(plain, &sparse)) < dense_seconds;
+    Ok(counted.counts(plain, Purpose::Bound, if is_sparse { &sparse } else { &dense })?.0)
 }
 
 /// The spare prime, then the others. They fit 4-byte words, which need the least memory.
@@ -210,15 +260,15 @@ impl SharedCount {
         index: usize,
         question: &Question,
         options: &Options,
-        count: Counter,
+        counted: &dyn Counted,
     ) -> Result<(Work, Report)> {
-        let bounds = bounds(count, question, options)?;
+        let bounds = bounds(counted, question, options)?;
         let primes = primes(&bounds);
         let mut by_prime = BTreeMap::new();
         let mut report = Report::default();
         for &prime in self.dealt(&primes, index) {
             let options = options.clone().modulus(Modulus::new(prime.into())?);
-            let (counts, pass) = count(question, Purpose::Share, &options)?;
+            let (counts, pass) = counted.counts(question, Purpose::Share, &options)?;
             by_prime.insert(prime, counts.iter().map(|count| residue(count, prime)).collect());
             report.absorb(pass);
         }
@@ -264,7 +314,7 @@ impl Share {
     /// Its name and what it is a share of.
     fn describe(&self) -> String {
         let SharedCount { title, shares, .. } = &self.whole;
-        format!("{} ({} in {})", self.name, title.escape_debug(), counted(shares, "share"))
+        format!("{} ({} in {})", self.name, title.escape_debug(), units::counted(shares, "share"))
     }
 }
 
@@ -288,7 +338,7 @@ pub fn combine_with(shares: &[Share], options: &Options) -> Result<Combined> {
         return Err(Error::Invalid("shares make up an exact count; drop `modulus`".into()));
     }
     let first = full_set(shares)?;
-    let (counts, Report { checks, notes, .. }) = match &first.work {
+    let (counts, Report { checks, warnings: notes, .. }) = match &first.work {
         Work::PrimePasses(PrimePasses { bounds, .. }) => {
             let checks = vec!["a further pass modulo a spare prime agreed".into()];
             (from_residues(shares, bounds)?, Report { checks, ..Report::default() })

@@ -7,14 +7,19 @@ use super::part::{Part, Purpose};
 use super::price::Price;
 use crate::base::Context;
 use crate::method::dense::halves::{Halves, Portion};
-use crate::method::{Abilities, Answer, AnswerKind, BoxedSetup, Emit, Goal, Mode, Setup};
+use crate::method::{
+    Abilities, Answer, AnswerKind, BoxedSetup, Emit, Goal, Mode, PlainCount, Setup,
+};
 use crate::problem::Problem;
 use crate::{Board, Error, Estimate, Method, Options, Question, Report, Result, Subject};
 use num_bigint::BigUint;
 
 /// From this many states on, `auto` deals out slices. Every share must decide alike, so neither
-/// memory nor time may come into it.
+/// its own memory nor its own time may come into it.
 const LEAST_STATES: f64 = 1e10;
+/// Nor does it if a method without slices would be chosen for the whole count on a machine with so
+/// much memory and one thread.
+const REFERENCE_BYTES: u64 = 16_000_000_000;
 /// `auto` does not list the moves of a larger board to ask the halves, which would refuse it.
 const MOST_CELLS: u128 = 4096;
 /// The most shares that slices are dealt into.
@@ -102,7 +107,7 @@ impl Slices {
         };
         let is_named = options.method == Method::Halves;
         let first = match prepare(false) {
-            Ok(first) if is_named || first.price.estimate.states >= LEAST_STATES => first,
+            Ok(first) if is_named || deserves_slices(part, &first, context) => first,
             Err(error) if is_named || matches!(error, Error::OutOfMemory { .. }) => {
                 return Err(error);
             }
@@ -169,7 +174,7 @@ impl Slices {
             Some((board, question)) => {
                 report.absorb(Guards::check_shared(board, question, &count, context)?);
             }
-            None => report.notes.push(
+            None => report.warnings.push(
                 "no check by symmetry or sampling was made, since the shares do not \
                  spell out a board and its question"
                     .into(),
@@ -177,6 +182,20 @@ impl Slices {
         }
         Ok((count, report))
     }
+}
+
+/// Whether `auto` deals out the slices that the halves offer. Their states are a census, of which
+/// few may be reachable.
+fn deserves_slices(part: &Part, halves: &Chosen<Portion>, context: &Context) -> bool {
+    let is_sparse = || {
+        let mut reference = Context::default().with_threads(1);
+        reference.memory = Some(REFERENCE_BYTES);
+        reference.cancel = context.cancel.clone();
+        let whole =
+            choose(Task { part, goal: &PlainCount }, Among::All, &Mode::default(), &reference);
+        whole.is_ok_and(|it| it.price.runs_within(f64::MAX) && !it.method().abilities().long_runs)
+    };
+    halves.price.estimate.states >= LEAST_STATES && (halves.mode.all_reachable || !is_sparse())
 }
 
 /// Whether the halves are to be asked for slices. It fails if they were named and cannot serve.

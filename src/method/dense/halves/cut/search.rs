@@ -27,6 +27,9 @@ const PAIRING_COST: f64 = 4.0;
 const MIRROR_COST: f64 = 0.6;
 /// A second opinion cuts between other cells, if that costs at most this many times as much.
 const OTHER_CUT_COST: f64 = 1.5;
+/// Shares take a cut that slices well, if that costs at most this many times as much. A knight's
+/// costs twice as much on 8 × 8 and no more on 10 × 10, but 100 times as much on 9 × 9.
+const SLICING_COST: f64 = 5.0;
 /// The left half has half of the columns, or up to so many fewer.
 const FEWER_COLUMNS: usize = 2;
 
@@ -74,9 +77,11 @@ pub fn candidates(problem: &Problem, other_order: bool) -> Result<Vec<Cut>> {
     Ok(cuts)
 }
 
-/// The cheapest cut that slices well, or else the cheapest.
+/// The cheapest cut that slices well, unless that is so dear that a share would cost far more than
+/// the whole count does on the cheapest of all.
 pub fn for_slices(cuts: &[Cut]) -> &Cut {
-    cuts.iter().find(|cut| cut.slices_well).unwrap_or(&cuts[0])
+    let serves = |cut: &&Cut| cut.slices_well && cut.cost <= SLICING_COST * cuts[0].cost;
+    cuts.iter().find(serves).unwrap_or(&cuts[0])
 }
 
 impl CutSearch {
