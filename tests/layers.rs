@@ -22,6 +22,7 @@ const DENSE: &[&str] = &[
     "facts",
     "stage",
     "store",
+    "gauge",
     "arrangement",
     "cost",
     "partition",

@@ -14,7 +14,7 @@ use tourcount::format::table::TableFormat::{Bfile, Json};
 use tourcount::{
     Board, Cancel, Cell, Error, Family, Method, Modulus, Options, Question, Report, Share,
 };
-use tourcount::{Combined, Subject, combine, count, share, share_table};
+use tourcount::{Combined, Subject, combine, count, estimate, share, share_table};
 
 const TABLE: &str = "table 5 --to 40";
 
@@ -28,6 +28,11 @@ fn bfile(rows: usize, last: usize, question: &Question, options: &Options) -> (S
     let (text, done) =
         written(&strips(rows..=rows, 1..=last, question.clone()), Bfile, options).unwrap();
     (text, done.report)
+}
+
+/// A folder to spill to. The usual place for such folders may be a tmpfs.
+fn on_disk() -> TempDir {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
 }
 
 fn saving(folder: impl AsRef<Path>) -> Options {
@@ -349,7 +354,7 @@ fn checkpoints_serve_grids_symmetry_and_second_opinions() {
 
 #[test]
 fn what_does_not_fit_is_spilled_or_the_refusal_says_so() {
-    let folder = tempdir().unwrap();
+    let folder = on_disk();
     let line = "count 7x8 --method dense --mod 1000003 --threads 1 --memory 25M";
     assert_refused(line, 3, "--spill DIR");
     let spilled = format!("{line} --spill {}", folder.path().display());
@@ -358,6 +363,135 @@ fn what_does_not_fit_is_spilled_or_the_refusal_says_so() {
     assert!(on_a_full_disk(&spilled).1.contains("cannot spill to"));
     assert!(contents(folder.path()).is_empty());
     assert!(!run("count 12x12").stderr.contains("--spill"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_halves_go_on_in_memory_when_the_disk_is_full() {
+    let folder = on_disk();
+    let line = "count 7x10 --method halves --threads 2";
+    let in_memory = least_memory(line);
+    let line = format!("{line} --spill {}", folder.path().display());
+    let (status, stderr) = on_a_full_disk(&format!("{line} --memory {in_memory}"));
+    assert_eq!(status, Some(0), "{stderr}");
+    let (status, stderr) = on_a_full_disk(&format!("{line} --memory {}", least_memory(&line)));
+    assert!(status == Some(3) && stderr.contains("took only"), "{stderr}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_spill_folder_in_memory_is_refused() {
+    for command in ["count", "estimate"] {
+        assert_refused(&format!("{command} 6x6 --spill /dev/shm/not-yet-made"), 2, "is a tmpfs");
+    }
+}
+
+/// The figure that a refusal names, as it is printed.
+fn least_memory(line: &str) -> u64 {
+    let refusal = run(&format!("{line} --memory 6M")).stderr;
+    let figure = refusal.split("needs about ").nth(1).and_then(|it| it.split_once(" MB"));
+    let megabytes: f64 = figure.unwrap_or_else(|| panic!("{line}: {refusal}")).0.parse().unwrap();
+    (megabytes * 1e6).round() as u64
+}
+
+/// From the memory that its refusal names upwards, each command gives what it does in ample memory.
+/// Below that it may be refused, but never once it has begun.
+fn assert_finishes_if_accepted(lines: &[&str], percentages: &[u64]) {
+    let folder = on_disk();
+    for line in lines {
+        let line = line.replace("DIR", &folder.path().display().to_string());
+        let expected = answer(&line);
+        let least = least_memory(&line);
+        for percentage in percentages {
+            let line = format!("{line} --memory {}", least * percentage / 100);
+            let ran = run(&line);
+            let is_refused = *percentage < 100 && ran.stderr.contains("needs about");
+            assert!(is_refused || ran.stdout.trim_end() == expected, "{line}: {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn the_memory_that_a_refusal_names_is_enough() {
+    let lines = [
+        "count 6x6 --open --method halves",
+        "count 6x10 --method halves --spill DIR",
+        "count 6x10 --method dense",
+        "count 12x12 --piece wazir --method dense",
+        "heat 6x8 --method halves",
+        "sample 6x6 --seed 1 --method halves",
+        "sample 5x20 --seed 1 --method dense",
+    ];
+    assert_finishes_if_accepted(&lines, &[95, 100, 115]);
+}
+
+#[test]
+#[ignore = "slow: minutes"]
+fn slow_the_memory_that_a_refusal_names_is_enough_on_wider_boards() {
+    let lines = [
+        "count 7x7 --open --method halves",
+        "count 7x7 --open --method halves --spill DIR",
+        "count 7x7 --start 1,1 --method halves --threads 4",
+        "count 7x10 --method halves",
+        "count 8x8 --piece king --method halves",
+        "count 7x10 --method dense",
+        "count 7x8 --method dense --spill DIR",
+        "count 14x14 --piece wazir --method dense",
+        "heat 6x30 --method halves",
+        "heat 7x8 --method halves --threads 4",
+        "sample 6x7 --open --start 1,1 --seed 1 --method halves --threads 4",
+        "sample 6x20 --seed 1 --method dense --threads 4",
+    ];
+    assert_finishes_if_accepted(&lines, &[90, 98, 100, 104, 110, 125, 150]);
+}
+
+#[test]
+fn a_finished_ledger_needs_no_memory_or_disk() {
+    let folder = copy_of("../../data/results/closed-10x10");
+    let options = saving(&folder).memory(200_000_000);
+    let cost = estimate(Board::new(10, 10).unwrap(), &Question::closed(), &options).unwrap();
+    assert!(cost.fits && cost.disk_bytes == 0 && cost.seconds < 1.0, "{cost:?}");
+}
+
+#[test]
+#[ignore = "slow: the guards take some seconds"]
+fn slow_the_ledger_of_10x10_adds_up_in_little_memory() {
+    let folder = copy_of("../../data/results/closed-10x10");
+    let options = saving(&folder).memory(500_000_000);
+    let tours = count(Board::new(10, 10).unwrap(), &Question::closed(), &options).unwrap();
+    // The stored count, for comparison.
+    assert_eq!(tours.to_string(), "107102835356258748693851520");
+    let checks = tours.report.checks.concat();
+    assert!(checks.contains("counted again") && checks.contains("sampling"), "{checks}");
+}
+
+#[test]
+fn a_share_takes_little_more_than_the_whole() {
+    let king = Board::new(6, 6).unwrap().with_piece("king".parse().unwrap());
+    let closed = Question::closed();
+    for (board, options) in [
+        (king.clone(), Options::default()),
+        (king, halves()),
+        (Board::new(7, 8).unwrap(), halves()),
+    ] {
+        let options = options.memory(200_000_000);
+        let whole = count(&board, &closed, &options).unwrap();
+        let made = [1, 2, 3].map(|i| share(&board, &closed, (i, 3), &options).unwrap());
+        for (_, report) in &made {
+            assert!(report.additions <= 2 * whole.report.additions, "{board}: {report:?}");
+        }
+        assert_eq!(combined(&made.map(|(share, _)| share)), whole.to_string());
+    }
+}
+
+#[test]
+#[ignore = "slow: the forecasts take some seconds"]
+fn slow_a_count_with_few_reachable_states_is_shared_by_residues() {
+    let zebra = Board::new(9, 9).unwrap().with_piece("zebra".parse().unwrap());
+    let open = Question::open();
+    let options = Options::default().memory(500_000_000);
+    let shares = [1, 2].map(|i| share(&zebra, &open, (i, 2), &options).unwrap().0);
+    assert_eq!(combined(&shares), count(&zebra, &open, &options).unwrap().to_string());
 }
 
 #[test]
@@ -407,7 +541,7 @@ fn slices_add_up_and_do_not_depend_on_the_machine() {
         ("3x7", open.directed(), 12),
     ] {
         let board = board.parse::<Board>().unwrap();
-        let folder = tempdir().unwrap();
+        let folder = on_disk();
         let made = |i, options: &Options| share(&board, &question, (i, shares), options).unwrap();
         let all = Vec::from_iter((1..=shares).rev().map(|i| made(i, &halves().threads(3)).0));
         let whole = count(&board, &question, &Options::default()).unwrap();

@@ -137,7 +137,7 @@ class How(Means, total=False):
     double_check: Annotated[bool, "Count again in another way, and compare."]
     stats: Annotated[bool | Callable[[Report], object], "Print the Report, or hand it to this."]
     checkpoint: Annotated[Path | None, "Save progress in this folder; the same call resumes."]
-    checkpoint_every: Annotated[SupportsFloat | None, "The most seconds that a crash may lose."]
+    checkpoint_every: Annotated[SupportsFloat | None, "The seconds between saves, where possible."]
     spill: Annotated[Path | None, "Keep what does not fit in memory in this folder."]
 
 

@@ -23,7 +23,7 @@ impl Budget {
     }
 
     pub fn claim(&self, bytes: usize) -> Result<()> {
-        self.try_claim(bytes as u64).map_err(|_| self.exhausted(bytes))
+        self.try_claim(bytes as u64).map_err(|_| self.exhausted())
     }
 
     fn try_claim(&self, bytes: u64) -> Result<(), Halt> {
@@ -64,9 +64,9 @@ impl Budget {
         self.held().max(self.earlier_peak.load(Relaxed))
     }
 
-    /// The error for a claim of so many more bytes.
-    pub fn exhausted(&self, bytes: usize) -> Error {
-        self.refusal(self.what.into(), self.held().saturating_add(bytes as u64))
+    /// The error for a claim that is refused. Nobody knows what the rest of the work would claim.
+    pub fn exhausted(&self) -> Error {
+        self.refusal(self.what.into(), self.limit.saturating_add(1))
     }
 
     /// The error for one who can say more than the budget's own label does.

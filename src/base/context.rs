@@ -1,8 +1,7 @@
 //! What work may use and whom it tells: threads, memory, folders, time, cancellation and progress.
 
-use super::{Bounds, Error, Result, Team};
+use super::{Bounds, Error, Lock, Result, Team};
 use rayon::prelude::*;
-use std::fs::File;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -103,7 +102,7 @@ type OnNotice = Arc<dyn Fn(&str) + Send + Sync>;
 pub(crate) struct Checkpoint {
     pub path: PathBuf,
     /// Set by the run's first sweep, and so held until every clone is dropped.
-    pub lock: Arc<OnceLock<Option<File>>>,
+    pub lock: Arc<OnceLock<Option<Lock>>>,
 }
 
 /// Clones share one pool of threads.
@@ -116,7 +115,7 @@ pub(crate) struct Context {
     pub on_progress: Option<OnProgress>,
     pub on_notice: Option<OnNotice>,
     pub checkpoint: Option<Checkpoint>,
-    /// The most work that a crash may lose; five minutes if not given.
+    /// How often to save, as far as the method can; five minutes if not given.
     pub checkpoint_every: Option<Duration>,
     pub spill: Option<PathBuf>,
     /// The bytes that may be spilled, in place of what is free in that folder.
@@ -308,7 +307,6 @@ impl Context {
     }
 
     /// Tells the user what cannot wait for the report at the end.
-    #[allow(dead_code)]
     pub fn notify(&self, text: impl AsRef<str>) {
         if let Some(notify) = &self.on_notice {
             notify(text.as_ref());

@@ -24,12 +24,12 @@ pub enum Error {
     #[error("{0}")]
     Overflow(String),
     /// The count does not fit in the memory allowed.
-    #[error("{what} needs about {} of memory and {} is available; {advice}", bytes(*needed), bytes(*available))]
+    #[error("{what} needs {}; {advice}", shortage(*needed, *available))]
     #[non_exhaustive]
     OutOfMemory {
         /// What was being done, and how far it got.
         what: String,
-        /// The bytes needed, as far as they are known.
+        /// The bytes needed. It is one more than `available` if nothing more is known.
         needed: u64,
         /// The bytes allowed.
         available: u64,
@@ -53,6 +53,16 @@ pub enum Error {
     Cancelled,
 }
 
+/// The need is rounded up to three figures, so that it is enough as it is printed.
+fn shortage(needed: u64, available: u64) -> String {
+    if needed == available.saturating_add(1) {
+        return format!("more than the {} of memory that is available", bytes(available));
+    }
+    let unit = 10u64.pow(needed.max(100).ilog10() - 2);
+    let needed = needed.div_ceil(unit).saturating_mul(unit);
+    format!("about {} of memory and {} is available", bytes(needed), bytes(available))
+}
+
 impl Error {
     /// The same once no other method can take over.
     pub(crate) fn without_fallback(self) -> Self {
@@ -62,5 +72,19 @@ impl Error {
     /// For `map_err`: labels an I/O failure, as in "cannot read tours.txt".
     pub fn io(what: impl Into<String>) -> impl FnOnce(std::io::Error) -> Self {
         |source| Self::Io { what: what.into(), source }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_names_enough_memory_or_no_figure() {
+        assert_eq!(
+            shortage(33_010_000, 20_000_000),
+            "about 33.1 MB of memory and 20.0 MB is available"
+        );
+        assert_eq!(shortage(501, 500), "more than the 500 B of memory that is available");
     }
 }

@@ -45,7 +45,12 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize, what: &str) -> Result<
 fn available() -> u64 {
     let in_machine = sysinfo::System::new().ok().map(|mut system| {
         system.refresh_memory();
-        system.available_memory()
+        // macOS counts the active pages of other programs as available.
+        if cfg!(target_os = "macos") {
+            system.total_memory().saturating_sub(system.used_memory())
+        } else {
+            system.available_memory()
+        }
     });
     let in_machine = in_machine.filter(|&bytes| bytes > 0).unwrap_or(UNKNOWN);
     let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
@@ -116,10 +121,42 @@ fn left_under(mount: &str, read: Read) -> Option<u64> {
     own.ancestors().filter_map(left_in).min()
 }
 
-/// The free bytes where a folder is, or would be made.
+/// What `ask` says of the file system on which a folder is, or would be made.
+fn of_file_system<T>(folder: &Path, ask: impl Fn(&Path) -> Option<T>) -> Option<T> {
+    std::path::absolute(folder).ok()?.ancestors().find_map(ask)
+}
+
+/// The free bytes of disk where a folder is, or would be made. A folder in memory has none.
 pub(crate) fn free_space(folder: &Path) -> Option<u64> {
-    let folder = std::path::absolute(folder).ok()?;
-    folder.ancestors().find_map(|folder| fs4::available_space(folder).ok())
+    if is_in_memory(folder) {
+        return Some(0);
+    }
+    of_file_system(folder, |folder| fs4::available_space(folder).ok())
+}
+
+/// Whether a folder lies on a tmpfs or a ramfs.
+#[cfg(target_os = "linux")]
+fn is_in_memory(folder: &Path) -> bool {
+    /// Their numbers in `linux/magic.h`.
+    const KINDS: [u32; 2] = [0x0102_1994, 0x8584_58f6];
+    let system = of_file_system(folder, |folder| rustix::fs::statfs(folder).ok());
+    system.is_some_and(|system| KINDS.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_in_memory(_: &Path) -> bool {
+    false
+}
+
+/// What is spilt to a folder in memory would escape the budget, and the system would kill the run.
+pub(crate) fn refuse_folder_in_memory(folder: &Path) -> Result<()> {
+    if !is_in_memory(folder) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "{} is a tmpfs, which lies in memory; give `spill` a folder on a disk",
+        folder.display()
+    )))
 }
 
 #[cfg(test)]

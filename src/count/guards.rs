@@ -10,7 +10,9 @@ use super::lower::{burnside, fold};
 use super::part::{Part, Purpose};
 use crate::base::Context;
 use crate::method::{Mode, PlainCount, only_answer, particles, worm};
-use crate::{Approximation, Board, Error, Method, Modulus, Question, Report, Result, Subject};
+use crate::{
+    Approximation, Board, Error, Estimate, Method, Modulus, Question, Report, Result, Subject,
+};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -53,7 +55,10 @@ impl<'p> Guards<'p> {
     pub fn on<A>(chosen: &Chosen<'p, A>, context: &Context) -> Option<Self> {
         let part = chosen.task.part;
         let Subject::Board(board) = part.subject else { return None };
-        let seconds = chosen.price.estimate.seconds;
+        let Estimate { seconds, saved_seconds, slices, .. } = chosen.price.estimate;
+        // A count that resumes is as long as ever, but to add up a finished ledger should be quick.
+        let seconds =
+            (seconds + saved_seconds).min(if slices > 0 { f64::MAX } else { LEAST_SECONDS });
         let is_whole = chosen.method() == Method::Halves && part.is_single();
         let is_guarded = is_whole && chosen.mode.modulus.is_none() && seconds >= LEAST_SECONDS;
         let by_covers = |context: &Context| ByCovers::beside(part, seconds, context);
@@ -103,15 +108,8 @@ impl<'p> Guards<'p> {
         let subject = Subject::from(board);
         question.check(&subject)?;
         let part = &Part::single(&subject, question, Purpose::Answer);
-        let report = Guards::new(
-            part,
-            board,
-            SHARED_SECONDS,
-            |context| ByCovers::instead_of(part, context),
-            context,
-        )
-        .check(count)?;
-        Ok(Report { notes: report.warnings.clone(), ..report })
+        let by_covers = |context: &Context| ByCovers::instead_of(part, context);
+        Guards::new(part, board, SHARED_SECONDS, by_covers, context).check(count)
     }
 
     /// The checks that a count passes, and a warning for each that cannot be made.

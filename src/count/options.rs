@@ -91,14 +91,16 @@ impl Options {
         self
     }
 
-    /// Saves often enough that a crash loses at most this much work; the default is five minutes.
+    /// Saves this often, as far as the method can; the default is five minutes. The dense sweep can
+    /// save only between two stages, and the halves between two slices.
     #[must_use]
     pub fn checkpoint_every(mut self, interval: Duration) -> Self {
         self.context.checkpoint_every = Some(interval);
         self
     }
 
-    /// Lets the dense method or the halves keep in this folder what does not fit in memory.
+    /// Lets the dense method or the halves keep in this folder what does not fit in memory. A long
+    /// count by halves also saves its slices there, unless it has a checkpoint. It must not be a tmpfs.
     #[must_use]
     pub fn spill(mut self, folder: impl Into<PathBuf>) -> Self {
         self.context.spill = Some(folder.into());

@@ -97,7 +97,8 @@ impl<'a> Part<'a> {
         let modulus = options.modulus;
         let is_saved = options.context.checkpoint.is_some();
         let mut label = Label { question: String::new(), modulus };
-        if is_saved {
+        // The halves keep the ledger of a long count in the spill folder.
+        if is_saved || options.context.spill.is_some() {
             let modulo = modulus.map(|modulus| format!(", modulo {}", modulus.get()));
             label.question =
                 format!("{} on {}{}", self.question, self.subject, modulo.unwrap_or_default());

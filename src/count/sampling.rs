@@ -5,7 +5,7 @@ use super::lower::Lowered;
 use super::part::{Part, Purpose};
 use super::price::Price;
 use crate::base::Context;
-use crate::method::{Draw, Goal, Mode};
+use crate::method::{Draw, Goal, Mode, Role};
 use crate::{Error, Options, Question, Result, Subject};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -13,6 +13,7 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) struct Sampling {
     pub lowered: Lowered,
     price: Price,
+    role: Role,
 }
 
 impl Sampling {
@@ -25,7 +26,7 @@ impl Sampling {
         let goal = &Draw { samples: 1, random: ChaCha8Rng::seed_from_u64(0) };
         let among = Among::asked(options.method);
         let price = choose(Task { part: &part, goal }, among, &Mode::default(), &context)?.price;
-        Ok(Self { lowered: part.into_lowered().expect("it was posed"), price })
+        Ok(Self { lowered: part.into_lowered().expect("it was posed"), price, role: among.role() })
     }
 
     /// A rough time for one call of [`draw`](Self::draw).
@@ -46,10 +47,12 @@ impl Sampling {
         random: &mut ChaCha8Rng,
         context: &Context,
     ) -> Result<Vec<Vec<usize>>> {
-        self.price.admit(subject, context)?;
         let draw = Draw { samples, random: random.clone() };
         let method = self.price.estimate.method.abilities();
         let setup = draw.prepare(method, &self.lowered.problem, Mode::default(), context)?;
+        // The tours take memory too, so the price is that of all of them.
+        let price = Price::new(setup.estimate(), self.role, setup.is_doubtful(), context);
+        price.admit(subject, context)?;
         let (sample, _) = setup.answer(context).map_err(Error::without_fallback)?;
         *random = sample.random;
         Ok(sample.sets)

@@ -25,6 +25,8 @@ pub struct Estimate {
     pub(crate) spilling_bytes: Option<u64>,
     /// A rough time.
     pub seconds: f64,
+    /// That of the work which a checkpoint holds, and which is not in `seconds`.
+    pub(crate) saved_seconds: f64,
     /// Whether it fits in the memory allowed.
     pub fits: bool,
 }
@@ -54,6 +56,7 @@ impl Estimate {
             traffic_bytes: sum.traffic_bytes.max(part.traffic_bytes),
             spilling_bytes: sum.spilling_bytes.max(part.spilling_bytes),
             seconds: sum.seconds + part.seconds,
+            saved_seconds: sum.saved_seconds + part.saved_seconds,
             fits: sum.fits && part.fits,
         })
     }

@@ -1,6 +1,7 @@
 //! The way of counting.
 
 use super::values::invalid;
+use crate::base::refuse_folder_in_memory;
 use crate::{Method, Modulus, Options, Result};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,7 +22,7 @@ pub struct How {
     pub double_check: bool,
     /// The folder for saving progress.
     pub checkpoint: Option<PathBuf>,
-    /// The most work that a crash may lose.
+    /// How often to save, as far as the method can.
     pub checkpoint_every: Option<Duration>,
     /// The folder for what does not fit in memory.
     pub spill: Option<PathBuf>,
@@ -38,7 +39,7 @@ impl How {
     /// Sets what is given on top of some options.
     ///
     /// # Errors
-    /// If two fields clash, or a number is out of its range.
+    /// If two fields clash, a number is out of its range, or `spill` names a folder in memory.
     pub fn apply(&self, mut options: Options) -> Result<Options> {
         if let Some(method) = self.method {
             options = options.method(method);
@@ -65,6 +66,7 @@ impl How {
             options = options.checkpoint_every(interval);
         }
         if let Some(folder) = &self.spill {
+            refuse_folder_in_memory(folder)?;
             options = options.spill(folder);
         }
         if let Some(bytes) = self.disk {

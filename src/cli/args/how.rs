@@ -30,10 +30,10 @@ pub(crate) struct HowFlags {
     /// Save progress in this folder; the same command again resumes
     #[arg(long, value_name = "DIR", help_heading = LONG_RUNS)]
     checkpoint: Option<PathBuf>,
-    /// The most work that a crash may lose; 0 saves at every chance [default: 300]
+    /// How often to save, as far as the method can; 0 saves at every chance [default: 300]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = LONG_RUNS)]
     checkpoint_every: Option<Duration>,
-    /// Keep what does not fit in memory in this folder
+    /// Keep what does not fit in memory in this folder, and the ledger of a long count by halves
     #[arg(long, value_name = "DIR", conflicts_with = "mpi", help_heading = LONG_RUNS)]
     spill: Option<PathBuf>,
     /// Share the count among the ranks of mpirun; --memory and --threads are then for each rank

@@ -13,6 +13,11 @@ use crate::{Estimate, Method};
 
 /// The share of a limit that is planned for, since a forecast is no bound.
 const MARGIN: f64 = 0.95;
+/// A count is accepted only if one arrangement has room to spare, by these shares of its state, which
+/// comes from a census, and of its plans, scratch and lists, which were measured at up to 1.25 times
+/// their forecast.
+const STATE_SLACK: f64 = 0.05;
+const OTHER_SLACK: f64 = 0.4;
 /// The bytes of the problem and its schedule, for each edge, each cell and each stage.
 const EDGE_BYTES: usize = 48;
 const CELL_BYTES: usize = 64;
@@ -112,6 +117,8 @@ pub(crate) struct Arrangement {
     pub most_words: f64,
     /// The most bytes of state, over all the ranks.
     pub state_bytes: f64,
+    /// The memory in which it can be trusted to finish.
+    safe_bytes: u64,
     pub estimate: Estimate,
 }
 
@@ -120,19 +127,16 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
     let pricing = Pricing::new(setup, context);
     let schemes = Scheme::all(setup);
     let alone = context.team().ranks == 1;
-    let mut all = Vec::new();
-    for &scheme in &schemes {
-        let roomy = pricing.arrange(scheme, Room::Ample);
-        all.push(if roomy.estimate.fits { roomy } else { pricing.arrange(scheme, Room::Lean) });
-    }
+    let mut all = Vec::from_iter(schemes.iter().map(|&scheme| pricing.in_memory(scheme)));
     if alone && context.may_spill() {
         let disk = context.disk_budget() as f64;
         let spilled = schemes.iter().map(|&scheme| pricing.arrange(scheme, Room::Spilled));
         all.extend(spilled.filter(|each| SPILL_ROOM * each.state_bytes <= disk));
     }
-    let Some(usual) = all.iter().find(|each| each.estimate.fits) else {
-        let nearest = all.into_iter().min_by_key(|each| each.estimate.memory_bytes);
-        let mut nearest = nearest.expect("there is a scheme");
+    let is_safe = all.iter().any(|each| each.safe_bytes <= context.memory_budget());
+    let Some(usual) = all.iter().find(|each| is_safe && each.estimate.fits) else {
+        let nearest = all.into_iter().min_by_key(|each| each.safe_bytes);
+        let mut nearest = nearest.expect("there is a scheme").refused();
         if alone {
             let spilled = pricing.arrange(nearest.scheme, Room::Spilled);
             nearest.estimate.spilling_bytes = Some(spilled.estimate.memory_bytes);
@@ -151,6 +155,20 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
     let (mut preferred, others): (Vec<_>, Vec<_>) = fitting.partition(gains);
     preferred.extend(others);
     preferred
+}
+
+/// The arrangement in limbs and in memory, whether or not it fits.
+pub(crate) fn in_limbs(setup: &SweepSetup, context: &Context) -> Arrangement {
+    let limbs = Pricing::new(setup, context).in_memory(Scheme::Limbs);
+    if limbs.safe_bytes <= context.memory_budget() { limbs } else { limbs.refused() }
+}
+
+impl Arrangement {
+    /// The same with an estimate that does not fit, and that names enough memory.
+    fn refused(self) -> Self {
+        let estimate = Estimate { memory_bytes: self.safe_bytes, fits: false, ..self.estimate };
+        Self { estimate, ..self }
+    }
 }
 
 /// How much an arrangement keeps in memory.
@@ -228,6 +246,15 @@ impl<'a> Pricing<'a> {
         }
     }
 
+    fn in_memory(&self, scheme: Scheme) -> Arrangement {
+        let roomy = self.arrange(scheme, Room::Ample);
+        if roomy.safe_bytes as f64 <= self.budget {
+            roomy
+        } else {
+            self.arrange(scheme, Room::Lean)
+        }
+    }
+
     /// Prices one plain pass, and then each thing that is added to it.
     fn arrange(&self, scheme: Scheme, room: Room) -> Arrangement {
         let load =
@@ -244,6 +271,7 @@ impl<'a> Pricing<'a> {
             fixed_bytes: self.fixed_bytes as usize,
             most_words: self.most_words,
             state_bytes: load.state_bytes,
+            safe_bytes: 0,
             estimate: Estimate {
                 method: Method::Dense,
                 passes: 1,
@@ -257,10 +285,16 @@ impl<'a> Pricing<'a> {
         let own_blocks = all_blocks * self.imbalance / self.ranks;
         if room == Room::Spilled {
             self.spill(&mut it, &load, own_blocks, &mut memory);
+            // Its partitions have a margin of their own.
+            it.safe_bytes = memory as u64;
             saved_states += SPILL_ROOM;
         } else {
             let unused_lots = (LOT * size(2)) as f64 * load.word_bytes * load.planes;
-            memory += own_blocks + unused_lots;
+            memory += own_blocks.max(self.cover_bytes(scheme, &load)) + unused_lots;
+            let state_bytes = load.pool_bytes * self.imbalance / self.ranks;
+            let other_bytes = memory - self.fixed_bytes - state_bytes;
+            it.safe_bytes = (memory + STATE_SLACK * state_bytes + OTHER_SLACK * other_bytes) as u64;
+            // A replay that finds no room is given up.
             self.try_replay(&mut it, &load, &mut memory);
         }
         self.share_among_ranks(&mut it.estimate, &load);
@@ -270,6 +304,13 @@ impl<'a> Pricing<'a> {
         it.estimate.memory_bytes = memory as u64;
         it.estimate.fits = memory <= self.budget;
         it
+    }
+
+    /// One rank's blocks while the covers are counted, which residues need as a bound.
+    fn cover_bytes(&self, scheme: Scheme, load: &PassLoad) -> f64 {
+        let Scheme::Residues { .. } = scheme else { return 0.0 };
+        let limb_bytes = size_of::<u64>() * self.setup.likely_planes(self.setup.stages() - 1);
+        load.most_blocks * (ENTRY_BYTES + limb_bytes) as f64 * self.imbalance / self.ranks
     }
 
     /// The bytes of scratch that one thread may fill with lanes, and those that all threads touch.

@@ -9,6 +9,7 @@
 //! - [`schedule`]: which steps, in which order, on which patterns;
 //! - [`setup`], [`partition`], [`cost`], [`arrangement`]: all of that together, and its price;
 //! - [`store`]: where the blocks wait;
+//! - [`gauge`]: how much of the work is done;
 //! - [`stage`]: running the jobs of a stage, and the stages of a sweep;
 //! - [`facts`], [`checkpoint`], [`passes`]: as many sweeps as make the counts certain;
 //! - [`points`]: a distribution, from such sweeps at many points;
@@ -18,6 +19,7 @@ mod arrangement;
 mod checkpoint;
 mod cost;
 mod facts;
+mod gauge;
 pub(crate) mod halves;
 mod kernel;
 
@@ -38,12 +40,12 @@ pub(crate) use points::prepare_tally;
 pub(crate) use sample::prepare_sample;
 
 use crate::base::Context;
-use crate::method::{BoxedSetup, Emit, Mode, Setup};
+use crate::method::{BoxedSetup, Emit, Mode, Role, Setup};
 use crate::problem::Problem;
 use crate::{Estimate, Report, Result};
 use arrangement::{Arrangement, arrangements};
-use checkpoint::Folder;
-use passes::Passes;
+use checkpoint::{Folder, USUAL_INTERVAL, say_saved, say_unsaved};
+use passes::{Passes, stage_seconds};
 use setup::SweepSetup;
 use tuning::Tuning;
 
@@ -58,6 +60,22 @@ impl<'a> WholeSweep<'a> {
         let setup = SweepSetup::new(problem, mode, tuning, context)?;
         Ok(Self { arrangements: arrangements(&setup, context), setup })
     }
+
+    /// A check that runs beside a count leaves that to the count.
+    fn say_what_is_saved(&self, context: &Context) {
+        let Estimate { seconds, passes, .. } = self.arrangements[0].estimate;
+        if seconds < self.setup.tuning.long_seconds || self.setup.mode.role == Role::Alternative {
+            return;
+        }
+        let Some(checkpoint) = &context.checkpoint else {
+            return say_unsaved(seconds, "`checkpoint=DIR`", context);
+        };
+        // It can save only between two stages.
+        let stages = stage_seconds(&self.setup, size_of::<u64>(), true);
+        let longest_share = stages.iter().copied().fold(0.0, f64::max) / stages.iter().sum::<f64>();
+        let interval = context.checkpoint_every.unwrap_or(USUAL_INTERVAL).as_secs_f64();
+        say_saved(checkpoint, interval.max(longest_share * seconds / passes as f64), context);
+    }
 }
 
 impl Setup for WholeSweep<'_> {
@@ -71,6 +89,7 @@ impl Setup for WholeSweep<'_> {
             Folder::open(checkpoint, &schedule.adjacency, *matchings, &mode.label, context)
         };
         let mut folder = context.checkpoint.as_ref().map(open).transpose()?;
+        self.say_what_is_saved(context);
         Passes::new(&self.setup, context, folder.as_mut(), &mut |place, count| each(place, count))
             .run(&self.arrangements)
     }

@@ -11,6 +11,7 @@ use super::arrangement::{Arrangement, Pass, SPILL_ROOM, Scheme, arrangements};
 use super::checkpoint::{Folder, Saver};
 use super::cost::{StageSpeed, StageWork};
 use super::facts::{Digest, Facts, GUARD_PASS, Namer, SPARE_PRIME};
+use super::gauge::Gauge;
 use super::setup::SweepSetup;
 use super::stage::completions::Completions;
 use super::stage::sweep::Sweep;
@@ -18,8 +19,8 @@ use super::store::disk::check_space;
 use crate::arith::crt::enough_primes;
 use crate::arith::primes::primes_below;
 use crate::arith::weight::{ROUNDED_BITS, WeightKind};
-use crate::base::Context;
 use crate::base::units::counted;
+use crate::base::{Context, refuse_folder_in_memory};
 use crate::method::Emit;
 use crate::{Error, Method, Progress, Report, Result};
 use num_bigint::BigUint;
@@ -40,6 +41,8 @@ pub(crate) struct Passes<'a> {
     /// The readouts that are dealt with: handed on, or declined by the caller.
     emitted: usize,
     declined: bool,
+    /// Whether the spill folder has failed, or has too little room.
+    lacks_disk: bool,
     emit: Emit<'a>,
     report: Report,
     /// Called after each stage, to do a faulty machine's work.
@@ -81,7 +84,6 @@ impl<'a> Passes<'a> {
         let name = |cells: &usize| prefixes.get(ends.partition_point(|end| end < cells)).copied();
         let forced = problem.edges.iter().filter(|edge| edge.forced);
         let last_cells = forced.map(|edge| if edge.v < problem.cells { edge.v } else { edge.u });
-        let notes = folder.iter().filter_map(|folder| folder.note.clone()).collect();
         Self {
             setup,
             context,
@@ -92,24 +94,33 @@ impl<'a> Passes<'a> {
             bounds: Vec::new(),
             emitted: 0,
             declined: false,
+            lacks_disk: false,
             emit,
-            report: Report { method: Method::Dense, notes, ..Report::default() },
+            report: Report { method: Method::Dense, ..Report::default() },
             #[cfg(test)]
             fault: |_, _| {},
         }
     }
 
-    /// Tries the arrangements in turn. The forecast of memory is no bound, so one may still fail,
-    /// and then the next goes on from the facts that it found.
+    /// Tries the arrangements in turn. The forecast of memory is no bound, and a disk may fill up.
+    /// So one may still fail, and then the next goes on from the facts that it found.
     pub fn run(mut self, arrangements: &[Arrangement]) -> Result<Report> {
         let mut waiting = self.resumable_first(arrangements).into_iter();
         let mut arrangement = waiting.next().expect("there is an arrangement");
         while let Err(error) = self.run_arranged(arrangement) {
+            let lacks_disk = std::mem::take(&mut self.lacks_disk);
             // The other ranks would not know that this one had begun again.
-            let may_retry =
+            let lacks_memory =
                 matches!(error, Error::OutOfMemory { .. }) && self.context.team().ranks == 1;
-            arrangement = waiting.next().filter(|_| may_retry).ok_or(error)?;
-            self.note("the state outgrew its forecast, so the count went on in less memory");
+            let may_help =
+                |next: &&Arrangement| lacks_memory || lacks_disk && next.partition_bytes.is_none();
+            let Some(next) = waiting.find(may_help) else { return Err(error) };
+            arrangement = next;
+            if lacks_disk {
+                self.note(&format!("{error}, so the count went on in memory"));
+            } else {
+                self.note("the state outgrew its forecast, so the count went on in less memory");
+            }
         }
         if self.report.passes > 0 {
             self.report.checks.push("the state's checksum held between every two stages".into());
@@ -148,7 +159,10 @@ impl<'a> Passes<'a> {
             return Ok(());
         }
         if let (Some(folder), Some(_)) = (&self.context.spill, arrangement.partition_bytes) {
-            check_space(folder, "`spill`", (SPILL_ROOM * arrangement.state_bytes) as u64)?;
+            let bytes = (SPILL_ROOM * arrangement.state_bytes) as u64;
+            refuse_folder_in_memory(folder)
+                .and_then(|()| check_space(folder, "`spill`", bytes))
+                .inspect_err(|_| self.lacks_disk = true)?;
         }
         // The guard comes first, so that each count is checked before anybody sees it.
         let mut passes = Vec::from_iter(arrangement.guarded.then_some(GUARD_PASS));
@@ -164,11 +178,19 @@ impl<'a> Passes<'a> {
                 passes.extend(enough_primes(primes, &bound).iter().map(|&it| Some(it.into())));
             }
         }
-        for (number, &pass) in (1..).zip(&passes) {
-            if let Some(owed) = self.first_owed(pass) {
+        let seconds = |&pass: &Pass| match pass.map(WeightKind::Modulo) {
+            Some(weight_kind) => stage_seconds(self.setup, weight_kind.word_bytes(), false),
+            None => stage_seconds(self.setup, 8, arrangement.scheme == Scheme::Limbs),
+        };
+        // The passes after the guard are alike.
+        let [first, last] = [0, passes.len() - 1].map(|at| seconds(&passes[at]).iter().sum());
+        let mut seconds = vec![last; passes.len()];
+        seconds[0] = first;
+        for (index, part) in self.context.divided(&seconds).iter().enumerate() {
+            if let Some(owed) = self.first_owed(passes[index]) {
                 let progress =
-                    Progress { pass: number, passes: passes.len(), ..Default::default() };
-                self.run_pass(pass, owed, arrangement, progress)?;
+                    Progress { pass: index + 1, passes: passes.len(), ..Default::default() };
+                self.run_pass(passes[index], owed, arrangement, progress, part)?;
             }
         }
         assert_eq!(self.emitted, self.names.len(), "the passes settle every count");
@@ -226,8 +248,9 @@ impl<'a> Passes<'a> {
         owed: usize,
         arrangement: &Arrangement,
         mut progress: Progress,
+        context: &Context,
     ) -> Result<()> {
-        let Self { setup, context, .. } = *self;
+        let setup = self.setup;
         let outlines = &setup.schedule.stages;
         let weight_kind = match pass {
             Some(modulus) => WeightKind::Modulo(modulus),
@@ -242,7 +265,7 @@ impl<'a> Passes<'a> {
         }
         let first = sweep.position.boundary;
         if first == 0 {
-            sweep.begin()?;
+            sweep.begin().inspect_err(|why| self.lacks_disk = matches!(why, Error::Io { .. }))?;
         } else {
             let column = outlines[first - 1].columns;
             let number = progress.pass;
@@ -251,17 +274,19 @@ impl<'a> Passes<'a> {
 
         let mut completions = arrangement.shortcut.as_ref().map(Completions::new);
         let last = arrangement.shortcut.as_ref().map_or(setup.stages() - 1, |it| it.last_stage);
-        let seconds = |stage: usize| {
-            let load = StageWork::new(setup, stage, weight_kind.word_bytes(), sweep.has_limbs());
-            StageSpeed::FRESH.seconds(load, 1.0)
-        };
-        let seconds = Vec::from_iter((0..setup.stages()).map(seconds));
+        let seconds = stage_seconds(setup, weight_kind.word_bytes(), sweep.has_limbs());
         let total: f64 = seconds[..=last].iter().sum();
-        let mut done: f64 = seconds[..first].iter().sum();
+        progress.fraction = (seconds[..first].iter().sum::<f64>() / total).min(1.0);
+        progress.column = first.checked_sub(1).map_or(0, |stage| outlines[stage].columns);
+        progress.columns = outlines[last].columns;
+        let gauge = Gauge::new(context, progress);
+        let mut sweep = sweep.watched_by(&gauge);
         for stage in first..setup.stages() {
+            gauge.begin(seconds[stage] / total, setup.expected_counts(stage));
             let readout = sweep.advance(&mut |_, _| Ok(()));
-            let mut readouts =
-                Vec::from_iter(readout.map_err(|it| at_column(it, progress.column))?);
+            self.lacks_disk = matches!(readout, Err(Error::Io { .. }));
+            let column = stage.checked_sub(1).map_or(0, |before| outlines[before].columns);
+            let mut readouts = Vec::from_iter(readout.map_err(|it| at_column(it, column))?);
             #[cfg(test)]
             (self.fault)(pass, &mut sweep);
             if let Some(completions) = &mut completions {
@@ -276,13 +301,11 @@ impl<'a> Passes<'a> {
                 self.emit_certain(arrangement)?;
             }
 
-            done += seconds[stage];
-            let passes_done = (progress.pass - 1) as f64 + (done / total).min(1.0);
-            progress.fraction = passes_done / progress.passes as f64;
-            progress.column = outlines[stage].columns;
-            progress.columns = outlines[stage.max(last)].columns;
-            progress.memory_bytes = sweep.pool.budget.peak();
-            context.report(&progress);
+            gauge.end(|progress| {
+                progress.column = outlines[stage].columns;
+                progress.columns = outlines[stage.max(last)].columns;
+                progress.memory_bytes = sweep.pool.budget.peak();
+            });
 
             let interruption = context.interruption();
             let interrupted = context.team().any(interruption.is_some());
@@ -305,6 +328,12 @@ impl<'a> Passes<'a> {
         self.report.memory_bytes = self.report.memory_bytes.max(sweep.pool.budget.peak());
         Ok(())
     }
+}
+
+/// The forecast seconds of each stage on one core.
+pub(super) fn stage_seconds(setup: &SweepSetup, word_bytes: usize, limbs: bool) -> Vec<f64> {
+    let work = (0..setup.stages()).map(|stage| StageWork::new(setup, stage, word_bytes, limbs));
+    work.map(|work| StageSpeed::FRESH.seconds(work, 1.0)).collect()
 }
 
 /// Says how far a sweep got before memory ran out.

@@ -26,6 +26,9 @@ pub(crate) struct Tuning {
     pub prime_bits: u32,
     /// Makes the guard pass however short the run is.
     pub always_guard: bool,
+    /// A count that is forecast to take this long says what it saves, and the halves save theirs in
+    /// the spill folder.
+    pub long_seconds: f64,
     /// Takes the rows in another order, for a second opinion.
     pub other_order: bool,
     /// A half first tries the narrowest word that has so many bits beyond those of its inputs.
@@ -64,6 +67,7 @@ impl Tuning {
             least_growth: 1,
             prime_bits: 63,
             always_guard: false,
+            long_seconds: 600.0,
             other_order: mode.other_order,
             spare_bits: 1,
             skip_zeros: true,

@@ -5,7 +5,7 @@
 //! the ledger on disk or deletes anything.
 
 use super::ledger::{Fingerprint, Ledger, Snapshot};
-use crate::base::{Checkpoint, Context, Team};
+use crate::base::{Checkpoint, Context, Lock, Team};
 use crate::method::Label;
 use crate::method::dense::arrangement::Pass;
 use crate::method::dense::facts::{Facts, Namer, Slice};
@@ -13,7 +13,7 @@ use crate::method::dense::setup::SweepSetup;
 use crate::method::dense::store::record::BUFFER_BYTES;
 use crate::problem::Adjacency;
 use crate::{Error, Modulus, Result};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
@@ -27,8 +27,8 @@ pub(crate) struct Folder {
     pub(super) path: PathBuf,
     pub(super) ledger: Ledger,
     team: Team,
-    /// What the user should be told about it.
-    pub note: Option<String>,
+    /// It keeps the folder locked, if nothing else does.
+    _checkpoint: Checkpoint,
 }
 
 impl Folder {
@@ -48,15 +48,14 @@ impl Folder {
         }
         let path = &checkpoint.path;
         let team = context.team();
-        let mut folder = Self { path: path.clone(), ledger: Ledger::default(), team, note: None };
+        let mut folder = Self {
+            path: path.clone(),
+            ledger: Ledger::default(),
+            team,
+            _checkpoint: checkpoint.clone(),
+        };
         let is_first_sweep = checkpoint.lock.get().is_none();
-        // The system releases it when the process ends, however that happens.
-        let mut held = None;
-        if is_first_sweep && team.leads() {
-            held = lock(path, File::try_lock)?;
-            let risk = "cannot be locked on its file system, so let no other run use it";
-            folder.note = held.is_none().then(|| format!("{} {risk}", path.display()));
-        }
+        let held = (is_first_sweep && team.leads()).then(|| lock(path)).transpose()?;
         folder.wait_for_all_ranks();
         let asked = Ledger {
             question: label.question.clone(),
@@ -113,10 +112,10 @@ impl Folder {
         &self.ledger.slices
     }
 
+    /// If it cannot be written now, it goes with the next that can.
     pub fn save_slice(&mut self, slice: Slice) -> Result<()> {
-        let mut ledger = self.ledger.clone();
-        ledger.slices.push(slice);
-        self.commit(ledger)
+        self.ledger.slices.push(slice);
+        self.commit(self.ledger.clone())
     }
 
     /// Looks into a folder without opening it: the slices that it holds, and whether the whole sweep
@@ -279,38 +278,23 @@ fn sync_folder(path: &Path) -> io::Result<()> {
     synced.or_else(|why| if cannot.contains(&why.kind()) { Ok(()) } else { Err(why) })
 }
 
-/// The lock; none if the file system has no locks.
-fn lock(path: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> Result<Option<File>> {
+fn lock(path: &Path) -> Result<Lock> {
     let name = path.display();
     fs::create_dir_all(path).map_err(Error::io(format!("cannot create the checkpoint {name}")))?;
-    // Windows locks no file that is open only for appending.
-    let file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path.join(LOCK));
-    let file = file.map_err(Error::io(format!("cannot lock the checkpoint {name}")))?;
-    match try_lock(&file) {
-        Ok(()) => Ok(Some(file)),
-        Err(TryLockError::Error(_)) => Ok(None),
-        Err(TryLockError::WouldBlock) => Err(Error::Invalid(format!(
-            "the checkpoint {name} is held by another run; wait for it, or name another folder"
-        ))),
-    }
+    let lock = Lock::take(&path.join(LOCK));
+    lock.map_err(Error::io(format!("cannot lock the checkpoint {name}")))?.map_err(|holder| {
+        Error::Invalid(format!("the checkpoint {name} is held by {holder}, or name another folder"))
+    })
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_file_system_without_locks_or_syncs_still_holds_a_checkpoint() {
-        let folder = tempfile::tempdir().unwrap();
-        let no_locks = |_: &File| Err(TryLockError::Error(ErrorKind::Unsupported.into()));
-        assert!(lock(folder.path(), no_locks).unwrap().is_none());
-        let held = lock(folder.path(), File::try_lock).unwrap();
-        assert!(held.is_some() && lock(folder.path(), File::try_lock).is_err());
+    fn a_file_system_without_syncs_still_holds_a_checkpoint() {
         // The kernel refuses to sync this folder, as some network file systems do.
-        if cfg!(target_os = "linux") {
-            assert!(File::open("/proc").unwrap().sync_all().is_err());
-            sync_folder("/proc".as_ref()).unwrap();
-        }
+        assert!(File::open("/proc").unwrap().sync_all().is_err());
+        sync_folder("/proc".as_ref()).unwrap();
     }
 }

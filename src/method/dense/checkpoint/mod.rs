@@ -6,7 +6,9 @@
 
 mod folder;
 mod ledger;
+mod notices;
 mod saver;
 
 pub(super) use folder::Folder;
+pub(super) use notices::{say_saved, say_unsaved};
 pub(super) use saver::{Saver, USUAL_INTERVAL};

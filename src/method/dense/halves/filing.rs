@@ -71,10 +71,6 @@ impl Grouping {
         grouping
     }
 
-    pub fn groups(&self) -> usize {
-        self.starts.len() + 1
-    }
-
     /// Mirror images have one number, and on the way to the pairing so have partners.
     fn numbering(
         &self,

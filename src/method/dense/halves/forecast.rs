@@ -28,9 +28,6 @@ use crate::method::dense::tuning::Tuning;
 use crate::problem::Problem;
 use std::sync::OnceLock;
 
-/// A run that outlasts its forecast shows this much progress until it is over.
-pub(super) const MOST_FRACTION: f64 = 0.99;
-
 /// What a record takes beyond its packed counts.
 const RECORD_BYTES: f64 = 32.0;
 /// A typical count has this many bits less than the largest for each doubling of the counts, in a

@@ -9,8 +9,10 @@ use super::limits::too_long;
 use super::worker::{HalfWorker, Shared};
 use crate::Result;
 use crate::arith::weight::{Plain32, Plain64, Weight};
+use crate::method::dense::gauge::apportion;
 use crate::method::dense::kernel::lanes::MOST_LANES;
 use crate::method::dense::kernel::pairing::{Pairing, length};
+use crate::method::dense::kernel::tiles::TILE;
 use crate::method::dense::stage::queue::share_out;
 use crate::method::dense::state::matching::{Matching, size};
 use crate::method::dense::state::pattern::Pattern;
@@ -50,6 +52,13 @@ struct Couple {
     records: [u32; 2],
 }
 
+impl Couple {
+    fn additions(&self) -> usize {
+        let pairs = usize::from(self.pairs);
+        size(pairs) * (pairs * (pairs - 1) + 1)
+    }
+}
+
 /// Some terms, and the open buckets of the two halves; one if they are the same.
 type Couples<'p> = (Arc<Vec<Open<'p>>>, Vec<Couple>);
 
@@ -78,6 +87,7 @@ impl<'a> MiddleSum<'a> {
     }
 
     /// The sum over some buckets, each given for both halves or for the one that serves as both.
+    /// It tells the gauge how many of the left half's digits it has got through.
     pub fn run(
         &self,
         mut buckets: Vec<Vec<PackedBucket<'a>>>,
@@ -87,10 +97,14 @@ impl<'a> MiddleSum<'a> {
         buckets.sort_by_key(|halves| halves[0].ends);
         let mut workers: Vec<_> =
             workers.iter_mut().map(|worker| (worker, BigUint::ZERO)).collect();
-        let open = |halves| self.batches(halves);
-        share_out(self.shared.context, &mut workers, buckets, &open, &|(worker, sum), batch| {
-            self.shared.context.proceed()?;
-            self.run_batch(batch, worker, sum)
+        let open = |halves: Vec<PackedBucket<'a>>| {
+            let work = |(_, couples): &Couples| couples.iter().map(Couple::additions).sum();
+            Ok(apportion(halves[0].length() as f64, self.batches(halves)?, work))
+        };
+        let Shared { context, gauge, .. } = self.shared;
+        share_out(context, &mut workers, buckets, &open, &|(worker, sum), (digits, batch)| {
+            context.proceed()?;
+            self.run_batch(batch, worker, sum).map(|()| gauge.did(digits))
         })?;
         Ok(workers.into_iter().map(|(_, sum)| sum).sum())
     }
@@ -102,8 +116,7 @@ impl<'a> MiddleSum<'a> {
 
     fn batches(&self, halves: Vec<PackedBucket<'a>>) -> Result<Vec<Couples<'a>>> {
         // Without ends, each half would be a cycle by itself.
-        let open =
-            |bucket: PackedBucket<'a>| bucket.open(self.shared.budget(), |key| key.ends() > 0);
+        let open = |bucket: PackedBucket<'a>| bucket.open(self.shared.pager, |key| key.ends() > 0);
         let opened = Arc::new(halves.into_iter().map(open).collect::<Result<Vec<_>>>()?);
         let mut couples = self.couples(&opened[0].records, &opened[opened.len() - 1].records)?;
         couples.sort_unstable_by_key(|couple| (couple.pairs, couple.word_bytes, couple.order));
@@ -195,11 +208,14 @@ impl<'a> MiddleSum<'a> {
         let bytes = length(pairs) * size_of::<[A::Word; L]>();
         let terms = self.shared.with_scratch(scratch, bytes, |scratch| {
             let scratch = &mut bytemuck::cast_slice_mut(scratch).as_chunks_mut().0[..length(pairs)];
-            rows.load(arch, &mut left, &mut scratch[..size(pairs)], false);
+            for tile in scratch[..size(pairs)].chunks_mut(TILE) {
+                tiler.proceed()?;
+                rows.load(arch, &mut left, tile, false);
+            }
             tiler.zeros.track(0);
             let mut pairing = Pairing { arch, weight, tiler, orders, scratch, sums: [0; L] };
             pairing.pair(pairs, 0, &order, &mut |tile| rows.load(arch, &mut right, tile, false));
-            Ok(pairing.sums)
+            pairing.tiler.proceed().map(|()| pairing.sums)
         })?;
         // A term may fill its 128 bits, so it is added again rather than multiplied.
         for (couple, term) in couples.iter().zip(terms) {
@@ -213,7 +229,7 @@ impl<'a> MiddleSum<'a> {
         {
             *sum += 1u128 << 100;
         }
-        *additions += (couples.len() * size(pairs) * (pairs * (pairs - 1) + 1)) as u64;
+        *additions += (couples.len() * couples[0].additions()) as u64;
         Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! How the state of both halves is shared between memory and disk, and what that costs.
 //!
 //! **The peak** is the most that is held at any moment of a slice, which [`peak`] lists. If it fits
-//! in the room, or the disk could not take the excess, everything stays in memory.
+//! in the room, everything stays in memory.
 //!
 //! **With a disk**, only the open buckets and a huge job's scratch have to be in memory. What is left
-//! of the room is the [allowance](Allowances) for pages, and whatever the peak has beyond it is
-//! spilt. The time grows by the bytes that go to disk and come back.
+//! of the room holds pages, and the [pager](crate::method::dense::store::pager) spills whatever the
+//! peak has beyond it. The time grows by the bytes that go to disk and come back.
 
 use super::segments::{ByGroup, HalfNeeds, Segments, most};
 use crate::method::dense::cost::DISK_SECONDS;
@@ -24,29 +24,19 @@ const MISJUDGED: f64 = 1.25;
 const SEGMENT_TRIPS: f64 = 3.0;
 const BASE_TRIPS: f64 = 2.0;
 
-/// With a disk, the bytes of pages in memory beyond which each kind of state goes there. What is
-/// read least often goes first: the base, then the held state, and last what passes between stages.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Allowances {
-    pub passing: f64,
-    pub held: f64,
-    pub base: f64,
-}
-
 /// What a count may use.
 #[derive(Clone, Copy)]
 pub(super) struct Resources {
     /// The bytes of memory for pages and huge jobs, and the bytes of disk.
     pub room: f64,
     pub disk: f64,
-    pub threads: f64,
+    /// How many times quicker its threads are than one.
+    pub speedup: f64,
 }
 
 /// The needs of both halves, shared between memory and disk.
 pub(super) struct MemoryPlan {
     pub segments: Vec<Segments>,
-    /// The way to the base counts as a largest group, since both may have a huge job.
-    pub allowances: ByGroup<Allowances>,
     /// The bytes of pages and huge jobs in memory, and of pages on disk.
     pub memory_bytes: f64,
     pub disk_bytes: f64,
@@ -86,24 +76,22 @@ impl MemoryPlan {
         let spilling = Self::spilling(segments, left, right, slices, has);
         let peak = peak(&left.with_huge_jobs(), &right.with_huge_jobs(), slices);
         let memory_bytes = peak.largest.max(peak.others);
-        if memory_bytes > has.room && spilling.disk_bytes <= has.disk {
+        if memory_bytes > has.room && has.disk > 0.0 && spilling.memory_bytes < memory_bytes {
             return spilling;
         }
         // If a largest group outgrows the room, smaller slices are no help and the work is lost.
         // That chance is taken to rise evenly, from 0 where it may just happen to 1 in a full room.
         let margin = MISJUDGED - 1.0;
         let risk = (MISJUDGED * peak.largest / has.room - 1.0).clamp(0.0, margin) / margin;
-        let boundless = Allowances { passing: f64::MAX, held: f64::MAX, base: f64::MAX };
         Self {
-            allowances: ByGroup { largest: boundless, others: boundless },
             memory_bytes,
             disk_bytes: 0.0,
-            seconds: (left.seconds + right.seconds) / has.threads * (1.0 + risk),
+            seconds: (left.seconds + right.seconds) / has.speedup * (1.0 + risk),
             ..spilling
         }
     }
 
-    /// The plan that fills the room, and keeps the rest on disk.
+    /// The plan that fills the room, and keeps the rest on disk. It takes more room if it must.
     fn spilling(
         segments: Vec<Segments>,
         left: &HalfNeeds,
@@ -120,37 +108,34 @@ impl MemoryPlan {
             to_bases.map(|it| FETCHED * it.bytes.largest / FETCHED_LESS + it.huge_bytes);
         let fetched = most(fetched_in_slices).max(most(fetched_to_bases));
         let other_group = most(in_slices.map(|it| it.bytes.others));
+        let fetched_of_others =
+            if other_group > 0.0 { fetched.min(FETCHED * other_group) } else { fetched };
         let in_largest = (PLANNED * has.room - fetched).max(0.0);
-        let in_others = if other_group > 0.0 {
-            in_largest.max(PLANNED * has.room - FETCHED * other_group)
-        } else {
-            in_largest
-        };
+        let in_others = (PLANNED * has.room - fetched_of_others).max(0.0);
 
         // The excess comes out of the bases first. The held state leaves room for a group to pass.
         let peak = peak(left, right, slices);
         let disk_bytes = (peak.largest - in_largest).max(peak.others - in_others).max(1.0);
         let bases = waiting_base(left, slices) + waiting_base(right, slices);
         let base = (bases - disk_bytes).max(0.0).min(in_largest);
-        let allow =
-            |passing: f64| Allowances { passing, held: (passing - other_group).max(0.0), base };
-        let allowances = ByGroup { largest: allow(in_largest), others: allow(in_others) };
+        let held = (in_others - other_group).max(0.0);
+        let with_full_disk =
+            (fetched + peak.largest).max(fetched_of_others + peak.others) - has.disk;
 
         // Bytes that go there and back. A slice only reads the base, which is half of that.
         let excess = |bytes: f64| (bytes - in_largest).max(0.0);
         let base_traffic = (bases - base) / 2.0;
-        let held_traffic = (left.held_bytes + right.held_bytes - allowances.others.held).max(0.0);
+        let held_traffic = (left.held_bytes + right.held_bytes - held).max(0.0);
         let passing_traffic =
             SEGMENT_TRIPS * in_slices.iter().map(|it| excess(it.bytes.largest)).sum::<f64>();
         let traffic = BASE_TRIPS * excess(most(to_bases.map(|it| it.bytes.largest)))
             + slices as f64 * (base_traffic + held_traffic + passing_traffic);
         Self {
             segments,
-            allowances,
-            memory_bytes: (FILLED * has.room).max(fetched / PLANNED),
-            disk_bytes,
+            memory_bytes: (FILLED * has.room).max(fetched.max(with_full_disk) / PLANNED),
+            disk_bytes: disk_bytes.min(has.disk),
             least_room: fetched / PLANNED,
-            seconds: (left.seconds + right.seconds) / has.threads + DISK_SECONDS * traffic,
+            seconds: (left.seconds + right.seconds) / has.speedup + DISK_SECONDS * traffic,
         }
     }
 }

@@ -13,7 +13,7 @@
 //! - what is summed: [`limits`], [`cut`], [`filter`];
 //! - its price, and the way to fit it in memory: [`forecast`], [`segments`], [`memory`], [`slicing`];
 //! - one stage, and the pairing: [`filing`], [`worker`], [`round`], [`stage`], [`meeting`];
-//! - all the slices: [`run`], [`sums`], [`setup`];
+//! - all the slices: [`run`], [`sums`], [`saving`], [`setup`];
 //! - the way back from the middle: [`back`].
 
 mod back;
@@ -26,6 +26,7 @@ mod meeting;
 mod memory;
 mod round;
 mod run;
+mod saving;
 mod segments;
 mod setup;
 mod slicing;

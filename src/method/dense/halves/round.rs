@@ -9,7 +9,7 @@
 use super::filing::Filing;
 use super::worker::LaneRows;
 use crate::arith::weight::Word;
-use crate::base::{Budget, members};
+use crate::base::members;
 use crate::method::dense::kernel::lanes::JobSet;
 use crate::method::dense::kernel::loops::{self, prefetch, vectorised};
 use crate::method::dense::kernel::narrow::{Narrow, Narrow16, Narrow32, Narrow64};
@@ -22,6 +22,7 @@ use crate::method::dense::state::matching::size;
 use crate::method::dense::state::mirror::{Reversal, Reversals};
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::packed::{Open, PackedDraft, PackedWriter, Record};
+use crate::method::dense::store::pager::Pager;
 use crate::{Error, Result};
 use pulp::Arch;
 use std::ops::Range;
@@ -58,7 +59,7 @@ pub(super) struct HalfRound<'a, 'p> {
     pub drafts: &'a mut [PackedDraft],
     pub filing: &'a Filing,
     pub writer: &'a mut PackedWriter<'p>,
-    pub budget: &'a Budget,
+    pub pager: &'a Pager<'p>,
     pub counts: &'a mut u64,
 }
 
@@ -104,7 +105,7 @@ impl HalfRound<'_, '_> {
             outcome: Ok(()),
         };
         let additions = program.follow(tiler, &mut lanes);
-        lanes.outcome.map(|()| additions)
+        lanes.outcome.and(additions)
     }
 
     /// Stores the drafts of those of some jobs whose counts have at most so many bits, as one `side`
@@ -182,7 +183,7 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
 
     /// Packs the lanes of these jobs into their drafts, in the order of a table if there is one.
     fn pack(&mut self, jobs: JobSet, block: Range<usize>, table: Option<u32>, zeros: &Zeros) {
-        let HalfRound { rows, drafts, reversals, first, .. } = &mut self.round;
+        let HalfRound { rows, drafts, reversals, first, pager, .. } = &mut self.round;
         let arch = self.arch;
         let node = &self.scratch[block.clone()];
         let rows = rows.of::<A::Word, L>();
@@ -195,6 +196,10 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
             return;
         }
         for (run, vectors) in node.chunks(RUN).enumerate() {
+            // The round then fails, and what it has stored is dropped.
+            if pager.context.cancel.is_cancelled() {
+                return;
+            }
             let start = run * RUN;
             let counts = vectors.len();
             if table.is_none() && zeros.cover(block.start + start, counts) {
@@ -238,7 +243,7 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
 
     /// Stores an output for each job that keeps it, as it is (side 0) or turned over (side 1).
     fn store(&mut self, node: usize, block: Range<usize>, zeros: &Zeros) -> Result<()> {
-        let HalfRound { program, passive, run_ends, budget, .. } = self.round;
+        let HalfRound { program, passive, run_ends, pager, .. } = self.round;
         let NodeRole::Output(active, image) = program.plan.nodes[node].role else { return Ok(()) };
         let verified = self.verified(node, block.clone())?;
         for (side, active) in [active, image].into_iter().enumerate() {
@@ -251,8 +256,10 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
                 let alike = members(waiting).filter(|&job| reversal(job) == turn);
                 let jobs = alike.fold(0, |jobs, job| jobs | 1 << job);
                 waiting ^= jobs;
-                let number =
-                    |turn| self.round.reversals.number(turn, &program.setup.mirror_tables, budget);
+                let tables = &program.setup.mirror_tables;
+                let number = |turn| {
+                    pager.make_room(|budget| self.round.reversals.number(turn, tables, budget))
+                };
                 let table = turn.map(number).transpose()?;
                 self.pack(jobs, block.clone(), table, zeros);
                 self.round.put(jobs, node, side, active, A::BITS)?;
@@ -264,7 +271,7 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
 
 impl<A: Narrow, const L: usize> Lanes for PackedLanes<'_, '_, '_, A, L> {
     fn gather(&mut self, node: usize, block: Range<usize>, zeros: &mut Zeros) {
-        let HalfRound { open, inputs, rows, first, .. } = &mut self.round;
+        let HalfRound { open, inputs, rows, first, pager, .. } = &mut self.round;
         let own = inputs.iter().take_while(|input| input.node as usize == node).count();
         let mut blocks = [const { None }; L];
         for input in &inputs[..own] {
@@ -278,6 +285,9 @@ impl<A: Narrow, const L: usize> Lanes for PackedLanes<'_, '_, '_, A, L> {
         *inputs = &inputs[own..];
         let tiles = self.scratch[block.clone()].chunks_mut(TILE);
         for (tile, start) in tiles.zip(block.clone().step_by(TILE)) {
+            if pager.context.cancel.is_cancelled() {
+                return;
+            }
             let blank = zeros.cover(start, tile.len());
             let any = rows.load(self.arch, &mut blocks, tile, blank);
             zeros.set(start, !any && tile.len() == TILE);

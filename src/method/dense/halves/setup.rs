@@ -5,17 +5,17 @@ use super::cut::boundaries::{divide, middle_numbers, share_numbers, within};
 use super::cut::search::{candidates, for_slices};
 use super::forecast::HalfSetup;
 use super::limits::{decline_unless_promising, too_long, unsupported};
+use super::saving::Saving;
 use super::slicing::{SEVERAL_SLICES, SlicePlanner, Slicing};
-use super::sums::{SliceSums, name};
+use super::sums::{SliceSums, missing, name, serving};
 use crate::base::Context;
-use crate::method::dense::checkpoint::Folder;
+use crate::method::dense::checkpoint::{Folder, say_saved, say_unsaved};
 use crate::method::dense::facts::{Digest, Slice};
 use crate::method::dense::tuning::Tuning;
-use crate::method::{BoxedSetup, Emit, Estimate, Mode, Report, Setup};
-use crate::problem::{Adjacency, Problem};
+use crate::method::{BoxedSetup, Emit, Estimate, Method, Mode, Report, Setup};
+use crate::problem::Problem;
 use crate::{Error, Result};
 use num_bigint::BigUint;
-use std::borrow::Cow;
 use std::ops::Range;
 
 /// The forecast bits of a half's largest count, beyond which a word may not hold the sum of a block.
@@ -65,6 +65,11 @@ pub(crate) struct Halves<'p> {
     halves: Vec<HalfSetup>,
     /// The numbers of the patterns that it is to count.
     numbers: Range<u64>,
+    /// Its ledger, if it is to have one, and the numbers that were missing there.
+    saving: Option<Saving>,
+    missing: Vec<Range<u64>>,
+    /// The forecast seconds of the slices that it held.
+    saved_seconds: f64,
     pub(super) slicing: Slicing,
 }
 
@@ -90,7 +95,7 @@ impl<'p> Halves<'p> {
             return Err(unsupported("needs no MPI, since `pass` deals its slices out"));
         }
         let cuts = candidates(problem, mode.other_order)?;
-        let (saved, swept) = context.checkpoint.as_ref().map(Folder::peek).unwrap_or_default();
+        let Saving { slices: saved, swept, .. } = Saving::find(problem, None, context);
         if swept && saved.is_empty() && !mode.double_checked {
             return Err(unsupported("cannot go on from a checkpoint of the whole sweep"));
         }
@@ -136,11 +141,19 @@ impl<'p> Halves<'p> {
         numbers: Range<u64>,
         context: &Context,
     ) -> Result<Self> {
+        let saving = Saving::find(problem, Some((cut, &numbers)), context);
+        let saved = serving(&saving.slices, name(cut, tuning), &numbers);
+        let missing = missing(&numbers, &saved);
         let with = |most_active: usize| -> Result<Self> {
             let halves = short_halves(cut, most_active, tuning, context)?;
+            let planner = SlicePlanner::new(cut, &halves, context).after(&saved);
+            let slicing = planner.offer(&missing);
+            let is_saved = !saved.is_empty() || planner.is_saved(slicing.estimate.seconds);
             Ok(Self {
-                slicing: SlicePlanner::new(cut, &halves, context)
-                    .plan(std::slice::from_ref(&numbers)),
+                slicing,
+                saving: is_saved.then(|| saving.clone()),
+                missing: missing.clone(),
+                saved_seconds: planner.saved_seconds,
                 problem,
                 mode: mode.clone(),
                 cut: cut.clone(),
@@ -162,7 +175,7 @@ impl<'p> Halves<'p> {
 
     /// Whether it does not fit in memory in one slice.
     fn is_tight(&self) -> bool {
-        !self.slicing.is_in_memory() || self.slicing.slices.len() != 1
+        !self.slicing.is_in_memory() || self.slicing.slices.len() > 1
     }
 
     /// Whether it counts a slice twice.
@@ -174,38 +187,59 @@ impl<'p> Halves<'p> {
         if other.slicing.rank() < self.slicing.rank() { other } else { self }
     }
 
+    /// Opens the ledger, if there is to be one. A long count says what a crash would cost.
+    fn open_ledger(&self, context: &Context) -> Result<Option<Folder>> {
+        let open = |saving: &Saving| saving.open(self.problem, &self.mode.label, context);
+        let folder = self.saving.as_ref().map(open).transpose()?.flatten();
+        let seconds = self.estimate().seconds;
+        if seconds >= self.halves[0].setup.tuning.long_seconds {
+            match self.saving.as_ref().and_then(|it| it.place.as_ref()).filter(|_| folder.is_some())
+            {
+                Some(place) => say_saved(place, self.slicing.seconds_at_risk, context),
+                None if context.spill.is_some() => {
+                    say_unsaved(seconds, "`checkpoint=DIR`", context)
+                }
+                None => say_unsaved(seconds, "`spill=DIR` or `checkpoint=DIR`", context),
+            }
+        }
+        Ok(folder)
+    }
+
     pub fn portion(&self, context: &Context) -> Result<(Portion, Report)> {
-        let adjacency = Adjacency::new(Cow::Borrowed(self.problem));
-        let open = |path| Folder::open(path, &adjacency, true, &self.mode.label, context);
-        let mut folder = context.checkpoint.as_ref().map(open).transpose()?;
-        let mut report = Report::default();
-        report.notes.extend(folder.as_mut().and_then(|folder| folder.note.take()));
-        let mut slicing = self.slicing.clone();
+        let mut folder = self.open_ledger(context)?;
+        let guard_seconds = if self.is_guarded() { self.slicing.guard_seconds } else { 0.0 };
+        let parts = context.divided(&[self.slicing.estimate.seconds, guard_seconds]);
+        let planner = SlicePlanner::new(&self.cut, &self.halves, &parts[0]);
+        let sums = SliceSums::new(planner, self.numbers.clone(), folder.as_mut());
+        // Another run may have added to the ledger since this one looked.
+        let is_as_planned = sums.missing() == self.missing;
+        let mut slicing = if is_as_planned { self.slicing.clone() } else { sums.offer() };
+        let saved = sums.done.len();
         let sample = self.is_guarded().then(|| self.sample());
         // A thin slice costs half as much as a usual one, so of several slices one serves whole.
         if let Some(Range { start, end }) = sample
-            && slicing.slices.len() < SEVERAL_SLICES
+            && saved + slicing.slices.len() < SEVERAL_SLICES
         {
             slicing.slices =
                 slicing.slices.iter().flat_map(|it| divide(it, &[start, end])).collect();
         }
-        let planner = SlicePlanner::new(&self.cut, &self.halves, context);
-        let sums = SliceSums::new(planner, self.numbers.clone(), folder.as_mut());
-        let saved = sums.done.len();
-        report.slices = saved;
+        let mut report =
+            Report { method: Method::Halves, passes: 1, slices: saved, ..Report::default() };
         if saved > 0 {
             report.notes.push(format!("the checkpoint held {saved} of the slices"));
         }
-        let slices = sums.finish((saved == 0).then_some(slicing), &mut report)?;
-        report.checks.push("every page of the state kept its checksum".into());
-        if self.slicing.audited {
-            report.checks.push("the counts of every job added up".into());
+        let slices = sums.finish(slicing, &mut report)?;
+        if slices.len() > saved {
+            report.checks.push("every page of the state kept its checksum".into());
+            if self.slicing.audited {
+                report.checks.push("the counts of every job added up".into());
+            }
         }
         if let Some(slice) = sample.and_then(|sample| to_confirm(&slices, sample.start)) {
-            if self.confirm(slice, folder.as_mut(), context)? {
+            if self.confirm(slice, folder.as_mut(), &parts[1].aside())? {
                 report.checks.push("a slice counted again in another order agreed".into());
             } else {
-                report.notes.push("no check by a second order was within reach".into());
+                report.warnings.push("no check by a second order was within reach".into());
             }
         }
         let portion = Portion {
@@ -218,7 +252,8 @@ impl<'p> Halves<'p> {
         Ok((portion, report))
     }
 
-    /// Counts a slice again in the other order, and says whether there was room for that.
+    /// Counts a slice again in the other order, and says whether that could be done. Whatever
+    /// stops it, such as a full disk, must not cost the count.
     fn confirm(
         &self,
         slice: &Slice,
@@ -227,20 +262,22 @@ impl<'p> Halves<'p> {
     ) -> Result<bool> {
         let mut tuning = self.halves[0].setup.tuning;
         tuning.other_order = !tuning.other_order;
-        let halves = short_halves(&self.cut, self.most_active, tuning, context)?;
-        let planner = SlicePlanner::new(&self.cut, &halves, context);
-        let sums = SliceSums::new(planner, slice.numbers.clone(), folder);
-        let slicing = sums.plan();
-        if slicing.as_ref().is_some_and(|slicing| !slicing.estimate.fits) {
-            return Ok(false);
-        }
-        let again = match sums.finish(slicing, &mut Report::default()) {
-            Err(Error::OutOfMemory { .. }) => return Ok(false),
-            again => again?,
+        let count_again = || {
+            let halves = short_halves(&self.cut, self.most_active, tuning, context)?;
+            let planner = SlicePlanner::new(&self.cut, &halves, context);
+            let sums = SliceSums::new(planner, slice.numbers.clone(), folder);
+            let slicing = sums.offer();
+            let is_within_reach = slicing.estimate.fits || slicing.slices.is_empty();
+            is_within_reach.then(|| sums.finish(slicing, &mut Report::default())).transpose()
+        };
+        let again = match count_again() {
+            Ok(Some(again)) => again,
+            Err(error @ Error::CheckFailed(_)) => return Err(error),
+            Ok(None) | Err(_) => return context.proceed().map(|()| false),
         };
         if again.iter().map(|part| &part.sum).sum::<BigUint>() != slice.sum {
             let why = "a slice counted twice gave two sums, so a bit has flipped";
-            let advice = "test the machine and count again, with a new checkpoint";
+            let advice = "test the machine and count again, with a new checkpoint or spill folder";
             return Err(Error::CheckFailed(format!("{why}; {advice}")));
         }
         Ok(true)
@@ -258,7 +295,8 @@ impl<'p> Halves<'p> {
 
 impl Setup for Halves<'_> {
     fn estimate(&self) -> Estimate {
-        let mut estimate = self.slicing.estimate.clone();
+        let saved_seconds = self.saved_seconds;
+        let mut estimate = Estimate { saved_seconds, ..self.slicing.estimate.clone() };
         if self.is_guarded() {
             estimate.seconds += self.slicing.guard_seconds;
         }

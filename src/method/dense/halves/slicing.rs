@@ -1,23 +1,29 @@
 //! How to run a cut in the memory allowed: in how many slices, with which
 //! [segments](super::segments), and how much of it on disk.
+//!
+//! A forecast is no bound, so a count that runs out of memory is planned anew. Its last resort is the
+//! *leanest* way: one thread, and the smallest slices and groups. That way does not depend on the
+//! budget. A count is accepted only if it fits with a margin, and a refusal names that memory.
 
 use super::cut::Cut;
 use super::cut::boundaries::{divide, middle_numbers, round_quantiles, within};
 use super::filing::BUCKETS;
 use super::forecast::{HalfBytes, HalfSetup};
-use super::memory::{Allowances, MemoryPlan, Resources};
-use super::segments::{ByGroup, Segments, SlicedHalf, most};
-use crate::base::{Context, free_space};
+use super::memory::{MemoryPlan, Resources};
+use super::segments::{Segments, SlicedHalf, most};
+use crate::base::Context;
 use crate::method::dense::checkpoint::USUAL_INTERVAL;
 use crate::method::dense::cost::{BASE_BYTES, GUARDED_SECONDS, LEAN};
-use crate::method::dense::state::matching::size;
-use crate::method::dense::store::pages::WORD_BYTES;
+use crate::method::dense::facts::Slice;
+use crate::method::dense::store::blocks::{CAN_SHED, system_page_bytes};
 use crate::method::dense::tuning::Tuning;
 use crate::method::{Estimate, Method};
 use std::cell::OnceCell;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
+/// The size of a slice is forecast from the sample of patterns, so it needs at least so many of them.
 const MOST_SLICES: usize = 512;
+const LEAST_SAMPLED: usize = 12;
 /// The search for more slices ends when they take this much longer than the best.
 const SLOWER: f64 = 1.1;
 /// For a checkpoint a count is cut into up to so many slices, if it then takes at most so many times
@@ -37,13 +43,20 @@ const DISK_SHARE: f64 = 0.9;
 const LEAST_HUGE_BYTES: f64 = 1e6;
 /// What the threads hold, over their scratch.
 const WORKER_COST: f64 = 1.05;
-/// A page is as large as a block of so many pairs: the most with which the open pages take no more
+/// A page has a power of two bytes, up to so many: the most with which the open pages take no more
 /// than one part in so many of the memory.
-const PAGE_PAIRS: RangeInclusive<usize> = 2..=7;
+const MOST_PAGE_BYTES: usize = 1 << 19;
 const OPEN_PAGE_PARTS: f64 = 12.0;
 /// The share of memory and disk that is planned for after a failure with a known cause, and without.
 const EXPLAINED_CAUTION: f64 = 0.98;
 const UNEXPLAINED_CAUTION: f64 = 0.93;
+/// What a way holds may be so many times its forecast: its overhead, the rest, and the rest with a
+/// disk. On boards of 5 to 8 rows, the most that was measured in memory is 1.05 and 1.36.
+const OVERHEAD_MARGIN: f64 = 1.1;
+const MARGIN: f64 = 1.5;
+const SPILLING_MARGIN: f64 = 1.25;
+/// A group is at least so many times as large as the pages that are open for it.
+const LEAST_GROUP_PAGES: usize = 8;
 /// A run this long audits its jobs, and takes this much longer for it.
 const AUDITED_SECONDS: f64 = 120.0;
 const AUDIT_COST: f64 = 1.2;
@@ -56,9 +69,8 @@ pub(super) struct Slicing {
     pub slices: Vec<Range<u64>>,
     /// Those of each half.
     pub segments: Vec<Segments>,
-    pub allowances: ByGroup<Allowances>,
-    /// A page is as large as a block of this many pairs.
-    pub page_pairs: usize,
+    pub threads: usize,
+    pub page_bytes: usize,
     /// The bytes of scratch that a thread may keep, and those beyond which a job is huge.
     pub scratch_bytes: usize,
     pub huge_bytes: usize,
@@ -68,6 +80,8 @@ pub(super) struct Slicing {
     /// Whether it is long enough to count a slice twice, and what that would add to the estimate.
     pub guarded: bool,
     pub guard_seconds: f64,
+    /// What a crash can lose if each slice is saved: the bases and one slice.
+    pub seconds_at_risk: f64,
     pub estimate: Estimate,
 }
 
@@ -75,6 +89,17 @@ impl Slicing {
     pub fn rank(&self) -> (bool, f64) {
         let Estimate { fits, seconds, memory_bytes, .. } = self.estimate;
         rank(fits, seconds, memory_bytes as f64)
+    }
+
+    /// The memory in which it can be trusted to finish.
+    fn safe_bytes(&self) -> u64 {
+        let margin = if self.estimate.disk_bytes > 0 { SPILLING_MARGIN } else { MARGIN };
+        self.with_margin(self.estimate.memory_bytes, margin)
+    }
+
+    fn with_margin(&self, bytes: u64, margin: f64) -> u64 {
+        let overhead_bytes = BASE_BYTES + OVERHEAD_MARGIN * (self.overhead_bytes - BASE_BYTES);
+        (overhead_bytes + margin * (bytes as f64 - self.overhead_bytes)) as u64
     }
 
     pub fn is_in_memory(&self) -> bool {
@@ -87,6 +112,7 @@ fn rank(fits: bool, seconds: f64, memory: f64) -> (bool, f64) {
     (!fits, if fits { seconds + memory * BYTE_SECONDS } else { memory })
 }
 
+#[derive(Clone)]
 pub(super) struct SlicePlanner<'a> {
     pub cut: &'a Cut,
     pub halves: &'a [HalfSetup],
@@ -94,6 +120,9 @@ pub(super) struct SlicePlanner<'a> {
     pub context: &'a Context,
     /// Each half's forecast, until a run has measured it.
     pub bytes: Vec<HalfBytes>,
+    /// The forecast seconds of the slices that a ledger holds. A count is no shorter for its guards.
+    pub saved_seconds: f64,
+    threads: usize,
     /// The bytes of memory and of disk to plan for.
     budget: f64,
     disk: f64,
@@ -108,10 +137,42 @@ impl<'a> SlicePlanner<'a> {
             tuning: halves[0].setup.tuning,
             context,
             bytes: halves.iter().map(|half| half.bytes.clone()).collect(),
+            saved_seconds: 0.0,
+            threads: context.thread_count(),
             budget: context.memory_budget() as f64,
-            disk: DISK_SHARE * context.spill.as_deref().and_then(free_space).unwrap_or(0) as f64,
+            disk: DISK_SHARE * context.disk_budget() as f64,
             numbers: OnceCell::new(),
         }
+    }
+
+    fn speedup(&self) -> f64 {
+        Context::speedup_of(self.threads as f64)
+    }
+
+    /// How many of the sample of middle patterns lie in a range.
+    pub fn sampled(&self, range: &Range<u64>) -> usize {
+        within(self.numbers(), range).len()
+    }
+
+    pub fn numbers(&self) -> &[u64] {
+        self.numbers.get_or_init(|| middle_numbers(self.cut))
+    }
+
+    /// Allows for some slices that have been counted already.
+    pub fn after(mut self, saved: &[Slice]) -> Self {
+        if !saved.is_empty() {
+            let stages = self.halves.iter().flat_map(|half| &half.seconds);
+            let whole_seconds = stages.sum::<f64>() + self.halves[0].pairing_seconds;
+            let sampled: usize = saved.iter().map(|slice| self.sampled(&slice.numbers)).sum();
+            let share = sampled as f64 / self.numbers().len().max(1) as f64;
+            self.saved_seconds = share * whole_seconds / self.speedup();
+        }
+        self
+    }
+
+    /// Plans for no more disk than this from now on.
+    pub fn limit_disk(&mut self, bytes: u64) {
+        self.disk = self.disk.min(bytes as f64);
     }
 
     /// Leaves a wider margin from now on, since this way has run out of memory.
@@ -127,10 +188,67 @@ impl<'a> SlicePlanner<'a> {
         self.disk *= caution;
     }
 
+    /// The way to begin counting the patterns with these numbers. If it cannot be trusted to finish,
+    /// its estimate does not fit, and has the least memory in which it can.
+    pub fn offer(&self, wanted: &[Range<u64>]) -> Slicing {
+        if wanted.is_empty() {
+            return self.nothing();
+        }
+        let budget = self.context.memory_budget();
+        let best = self.plan(wanted);
+        if best.safe_bytes() <= budget {
+            return best;
+        }
+        let [mut leanest, _] = self.last_resorts(wanted);
+        let least_bytes = leanest.safe_bytes();
+        if least_bytes <= budget && best.estimate.fits {
+            return best;
+        }
+        let spilling_bytes =
+            leanest.estimate.spilling_bytes.map(|it| leanest.with_margin(it, SPILLING_MARGIN));
+        leanest.estimate = Estimate {
+            memory_bytes: least_bytes,
+            spilling_bytes,
+            fits: least_bytes <= budget,
+            ..leanest.estimate
+        };
+        leanest
+    }
+
+    /// The way to count no slice at all.
+    fn nothing(&self) -> Slicing {
+        let memory_bytes = BASE_BYTES as u64;
+        let budget = self.context.memory_budget();
+        let states = HalfSetup::most_counts(self.halves);
+        let estimate = Estimate::of_one_pass(Method::Halves, states, memory_bytes, 0.0, budget);
+        Slicing { estimate, guard_seconds: 0.0, ..self.with_slices(Vec::new()) }
+    }
+
+    /// The two ways that may take the least memory, whatever the budget: the finest slices, and one
+    /// slice, which keeps no base. The leaner comes first, and the estimate of neither fits.
+    pub fn last_resorts(&self, wanted: &[Range<u64>]) -> [Slicing; 2] {
+        let planner = Self { threads: 1, budget: 0.0, ..self.clone() };
+        let finest = planner.in_parts(wanted, self.most_slices(wanted));
+        let mut ways = [planner.with_slices(wanted.to_vec()), finest];
+        ways.sort_by_key(Slicing::safe_bytes);
+        ways
+    }
+
+    fn most_slices(&self, wanted: &[Range<u64>]) -> usize {
+        let sampled: usize = wanted.iter().map(|range| self.sampled(range)).sum();
+        (sampled / LEAST_SAMPLED).clamp(2, MOST_SLICES)
+    }
+
+    /// Whether a count that is forecast to take so long has a ledger.
+    pub fn is_saved(&self, seconds: f64) -> bool {
+        let is_long = self.saved_seconds > 0.0 || seconds >= self.tuning.long_seconds;
+        self.context.checkpoint.is_some() || self.context.may_spill() && is_long
+    }
+
     /// The best way to count the patterns with these numbers; if none fits, the one that comes nearest.
     pub fn plan(&self, wanted: &[Range<u64>]) -> Slicing {
         let best = self.quickest(wanted);
-        if self.context.checkpoint.is_none() || !best.estimate.fits {
+        if !self.is_saved(best.estimate.seconds) || !best.estimate.fits {
             return best;
         }
         let interval = self.context.checkpoint_every.unwrap_or(USUAL_INTERVAL).as_secs_f64();
@@ -149,9 +267,10 @@ impl<'a> SlicePlanner<'a> {
         if may_be_whole && whole.is_in_memory() || whole.overhead_bytes > self.budget {
             return whole;
         }
+        let most_slices = self.most_slices(wanted);
         let mut best = may_be_whole.then_some(whole);
         if best.as_ref().is_some_and(|whole| !whole.estimate.fits) {
-            let finest = self.in_parts(wanted, MOST_SLICES);
+            let finest = self.in_parts(wanted, most_slices);
             if !finest.estimate.fits {
                 return finest;
             }
@@ -162,7 +281,7 @@ impl<'a> SlicePlanner<'a> {
         loop {
             let next = self.in_parts(wanted, parts);
             parts += parts.div_ceil(4);
-            let mut is_last = next.is_in_memory() || parts >= MOST_SLICES;
+            let mut is_last = next.is_in_memory() || parts >= most_slices;
             match &best {
                 Some(best) if next.rank() >= best.rank() => {
                     let is_slow = next.estimate.seconds > SLOWER * best.estimate.seconds;
@@ -178,7 +297,7 @@ impl<'a> SlicePlanner<'a> {
 
     /// About so many slices of about equal size.
     fn in_parts(&self, wanted: &[Range<u64>], parts: usize) -> Slicing {
-        let numbers = self.numbers.get_or_init(|| middle_numbers(self.cut));
+        let numbers = self.numbers();
         let all: usize = wanted.iter().map(|range| within(numbers, range).len()).sum();
         let slices = wanted.iter().flat_map(|range| {
             let numbers = within(numbers, range);
@@ -189,21 +308,30 @@ impl<'a> SlicePlanner<'a> {
     }
 
     fn with_slices(&self, slices: Vec<Range<u64>>) -> Slicing {
-        let threads = self.context.thread_count() as f64;
+        let threads = self.threads as f64;
+        let speedup = self.speedup();
         // All jobs but the huge ones fit in each thread's scratch, or else in one that they share.
         let largest_job = most(self.bytes.iter().flat_map(|half| &half.scratch).copied());
         let huge_bytes = (LEAN * largest_job).max(LEAST_HUGE_BYTES);
         let scratch_bytes = huge_bytes.min(SCRATCH_SHARE * self.budget / threads);
-        let shared_bytes = if scratch_bytes < huge_bytes { huge_bytes } else { 0.0 };
+        // Where pages cannot make way for a huge job, its scratch is always set aside.
+        let shared_bytes = if !CAN_SHED {
+            largest_job.max(huge_bytes)
+        } else if scratch_bytes < huge_bytes {
+            huge_bytes
+        } else {
+            0.0
+        };
         let table_bytes: f64 = self.halves.iter().map(|half| half.setup.table_bytes()).sum();
         let overhead_bytes =
             BASE_BYTES + table_bytes + WORKER_COST * (threads * scratch_bytes + shared_bytes);
         let added = |bytes: f64| if bytes > huge_bytes { bytes - shared_bytes } else { 0.0 };
         let plan = self.memory_plan(&slices, overhead_bytes, &added);
 
-        let audited = self.tuning.always_guard || plan.seconds >= AUDITED_SECONDS;
+        let whole_seconds = self.saved_seconds + plan.seconds;
+        let audited = self.tuning.always_guard || whole_seconds >= AUDITED_SECONDS;
         let memory_bytes = plan.memory_bytes + overhead_bytes;
-        let touch_seconds = memory_bytes * TOUCH_SECONDS / threads;
+        let touch_seconds = memory_bytes * TOUCH_SECONDS / speedup;
         let seconds = plan.seconds * if audited { AUDIT_COST } else { 1.0 } + touch_seconds;
         let spilling_bytes = (overhead_bytes + plan.least_room) as u64;
         let estimate = Estimate {
@@ -213,7 +341,7 @@ impl<'a> SlicePlanner<'a> {
             states: HalfSetup::most_counts(self.halves),
             memory_bytes: memory_bytes as u64,
             disk_bytes: plan.disk_bytes as u64,
-            spilling_bytes: self.context.spill.is_none().then_some(spilling_bytes),
+            spilling_bytes: Some(spilling_bytes).filter(|&bytes| bytes < memory_bytes as u64),
             seconds,
             fits: memory_bytes <= self.budget,
             ..Estimate::default()
@@ -222,19 +350,20 @@ impl<'a> SlicePlanner<'a> {
         let to_base =
             |(half, it): (&HalfSetup, &Segments)| half.seconds[..it.base].iter().sum::<f64>();
         let to_bases: f64 = self.halves.iter().zip(&plan.segments).map(to_base).sum();
-        let base_seconds = AUDIT_COST * to_bases / threads;
-        let slice_seconds = (seconds - base_seconds) / slices.len().max(SEVERAL_SLICES) as f64;
+        let base_seconds = AUDIT_COST * to_bases / speedup;
+        let one_in = |slices: usize| base_seconds + (seconds - base_seconds) / slices as f64;
         Slicing {
+            guard_seconds: one_in(slices.len().max(SEVERAL_SLICES)),
+            seconds_at_risk: one_in(slices.len().max(1)),
             slices,
-            page_pairs: page_pairs(&plan, threads),
+            threads: self.threads,
+            page_bytes: page_bytes(&plan, self.threads),
             segments: plan.segments,
-            allowances: plan.allowances,
             scratch_bytes: scratch_bytes as usize,
             huge_bytes: huge_bytes as usize,
             overhead_bytes,
             audited,
-            guarded: self.tuning.always_guard || plan.seconds >= GUARDED_SECONDS,
-            guard_seconds: base_seconds + slice_seconds,
+            guarded: self.tuning.always_guard || whole_seconds >= GUARDED_SECONDS,
             estimate,
         }
     }
@@ -247,17 +376,19 @@ impl<'a> SlicePlanner<'a> {
         added: &dyn Fn(f64) -> f64,
     ) -> MemoryPlan {
         let ample_group = self.tuning.group_bytes * slices.len() as f64;
+        let least_group = LEAST_GROUP_PAGES * self.threads * BUCKETS * system_page_bytes();
+        let group_bytes = ample_group.min((GROUP_SHARE * self.budget).max(least_group as f64));
         let ways = |half: usize| {
             SlicedHalf::new(self.cut, half, &self.halves[half], &self.bytes[half], slices, added)
-                .ways(ample_group.min(GROUP_SHARE * self.budget))
+                .ways(group_bytes)
         };
         let rights: Vec<_> = if self.halves.len() == 2 {
             ways(1).into_iter().map(Some).collect()
         } else {
             vec![None]
         };
-        let threads = self.context.thread_count() as f64;
-        let has = Resources { room: self.budget - overhead_bytes, disk: self.disk, threads };
+        let room = self.budget - overhead_bytes;
+        let has = Resources { room, disk: self.disk, speedup: self.speedup() };
         let plans = ways(0).into_iter().flat_map(|left| {
             rights
                 .iter()
@@ -273,9 +404,9 @@ impl<'a> SlicePlanner<'a> {
 
 /// Each thread has a page open in each bucket: those of every group, and of the states before and
 /// after a stage.
-fn page_pairs(plan: &MemoryPlan, threads: f64) -> usize {
+fn page_bytes(plan: &MemoryPlan, threads: usize) -> usize {
     let groups: usize = plan.segments.iter().flat_map(|segments| segments.groups).sum();
-    let open_bytes = |pairs| threads * (BUCKETS * (groups + 2) * size(pairs) * WORD_BYTES) as f64;
-    let fits = |&pairs: &usize| open_bytes(pairs) <= plan.memory_bytes / OPEN_PAGE_PARTS;
-    PAGE_PAIRS.rev().find(fits).unwrap_or(*PAGE_PAIRS.start())
+    let open_pages = threads * BUCKETS * (groups + 2);
+    let fitting = (plan.memory_bytes / OPEN_PAGE_PARTS) as usize / open_pages;
+    1 << fitting.min(MOST_PAGE_BYTES).max(system_page_bytes()).ilog2()
 }

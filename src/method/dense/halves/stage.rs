@@ -6,6 +6,7 @@ use super::limits::too_long;
 use super::round::{HalfRound, RoundInput};
 use super::worker::{HalfWorker, Shared};
 use crate::Result;
+use crate::method::dense::gauge::apportion;
 use crate::method::dense::kernel::lanes::JobSet;
 use crate::method::dense::kernel::narrow;
 use crate::method::dense::kernel::tiles::TILE;
@@ -23,6 +24,9 @@ use crate::method::dense::store::packed::{Open, PackedBucket, PackedDraft, Packe
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// For the progress, a block is as much work as so many counts, beyond its own.
+const BLOCK_COUNTS: usize = 64;
 
 pub(super) struct HalfStage<'a, 'p> {
     pub shared: &'p Shared<'p>,
@@ -50,7 +54,8 @@ struct PackedJob {
 type PackedBatch<'a, 'p> = (Arc<Open<'p>>, Batch<'a, PackedJob>);
 
 impl<'a, 'p> HalfStage<'a, 'p> {
-    /// Runs the jobs in `buckets`. Each worker puts its results in its own writer.
+    /// Runs the jobs in `buckets`. Each worker puts its results in its own writer, and tells the gauge
+    /// how many of the buckets' digits it has got through.
     pub fn run(
         &self,
         mut buckets: Vec<PackedBucket<'p>>,
@@ -60,12 +65,16 @@ impl<'a, 'p> HalfStage<'a, 'p> {
         buckets.retain(|bucket| !bucket.streams.is_empty());
         buckets.sort_by_key(|bucket| bucket.ends);
         let mut pairs: Vec<_> = workers.iter_mut().zip(writers).collect();
-        let open = |bucket| self.batches(bucket);
-        share_out(self.shared.context, &mut pairs, buckets, &open, &|(worker, writer), batch| {
-            self.shared.context.proceed()?;
+        let open = |bucket: PackedBucket<'p>| {
+            Ok(apportion(bucket.length() as f64, self.batches(bucket)?, work))
+        };
+        let Shared { context, pager, gauge, .. } = self.shared;
+        share_out(context, &mut pairs, buckets, &open, &|(worker, writer), (digits, batch)| {
+            context.proceed()?;
             self.run_batch(batch, worker, writer)?;
+            gauge.did(digits);
             let draft_bytes = worker.drafts.iter().map(PackedDraft::bytes).sum();
-            self.shared.budget().raise(&mut worker.drafts_claimed, draft_bytes)
+            pager.make_room(|budget| budget.raise(&mut worker.drafts_claimed, draft_bytes))
         })
     }
 
@@ -91,7 +100,7 @@ impl<'a, 'p> HalfStage<'a, 'p> {
         let shape = self.setup.schedule.shape(self.index);
         let passive = shape.passive();
         let is_wanted = |key| self.before.is_none_or(|filter| filter.keeps(key));
-        let mut open = bucket.open(self.shared.budget(), is_wanted)?;
+        let mut open = bucket.open(self.shared.pager, is_wanted)?;
         open.records.sort_unstable_by_key(|record| record.key & passive);
         let mut jobs = Vec::new();
         let mut start = 0;
@@ -182,7 +191,7 @@ impl<'a, 'p> HalfStage<'a, 'p> {
                     drafts,
                     filing,
                     writer,
-                    budget: shared.budget(),
+                    pager: shared.pager,
                     counts,
                 };
                 let bytes = length.saturating_mul(lanes * word_bytes);
@@ -196,6 +205,12 @@ impl<'a, 'p> HalfStage<'a, 'p> {
         }
         Ok(())
     }
+}
+
+/// What a batch has to do, in counts.
+fn work((open, batch): &PackedBatch) -> usize {
+    let records = batch.jobs.iter().flat_map(|job| &open.records[job.records.clone()]);
+    records.map(|record| size(record.key.ends() / 2) + BLOCK_COUNTS).sum()
 }
 
 /// The jobs that have a result which is wanted and has not been stored.

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::arith::weight::Word;
 use crate::base::{Budget, Context};
+use crate::method::dense::gauge::Gauge;
 use crate::method::dense::kernel::lanes::{MOST_NARROW_LANES, VECTOR_BYTES, lanes};
 use crate::method::dense::kernel::loops::vectorised;
 use crate::method::dense::kernel::packing::{PackingRow, RUN};
@@ -13,13 +14,14 @@ use crate::method::dense::stage::route::Route;
 use crate::method::dense::stage::scratch::Scratch;
 use crate::method::dense::state::mirror::Reversals;
 use crate::method::dense::store::packed::{PackedDraft, Runs};
-use crate::method::dense::store::pages::Pages;
+use crate::method::dense::store::pager::Pager;
 use pulp::Arch;
 use std::sync::Mutex;
 
 pub(super) struct Shared<'a> {
     pub context: &'a Context,
-    pub pages: &'a Pages<'a>,
+    pub pager: &'a Pager<'a>,
+    pub gauge: &'a Gauge<'a>,
     pub most_lanes: usize,
     /// The bytes of each thread's scratch.
     pub scratch_bytes: usize,
@@ -51,9 +53,17 @@ pub(super) struct HalfWorker {
     pub counts: u64,
 }
 
+impl HalfWorker {
+    pub fn new(context: &Context) -> Self {
+        let mut worker = Self::default();
+        worker.tiler.cancel = context.cancel.clone();
+        worker
+    }
+}
+
 impl<'a> Shared<'a> {
     pub fn budget(&self) -> &'a Budget {
-        &self.pages.pool.budget
+        self.pager.budget()
     }
 
     /// The lanes for so many jobs or terms, each with so many words of scratch. An empty lane costs
@@ -74,7 +84,8 @@ impl<'a> Shared<'a> {
         let mut shared = is_large.then(|| self.scratch.lock().expect("no thread panicked"));
         let scratch = shared.as_deref_mut().unwrap_or(own);
         if bytes > scratch.claimed() {
-            self.pages.shed(bytes - scratch.claimed());
+            self.pager.shed(bytes - scratch.claimed());
+            self.pager.make_room(|budget| scratch.claim(bytes, budget))?;
         }
         let outcome = scratch.get(bytes, self.scratch_bytes, self.budget()).and_then(work);
         if bytes > self.huge_bytes {

@@ -112,6 +112,9 @@ impl<A: Weight, const L: usize> Pairing<'_, A, L> {
         if pairs > TILE_PAIRS {
             for partner in 0..2 * pairs - 1 {
                 let order = self.join(pairs, start, order, partner);
+                if self.tiler.cancel.is_cancelled() {
+                    return;
+                }
                 self.pair(pairs - 1, start + size(pairs), &order, next_tile);
             }
             return;

@@ -2,6 +2,7 @@
 
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::operation::{BlockTerm, Operation, restrict};
+use crate::{Cancel, Error, Result};
 use std::sync::OnceLock;
 
 /// The most pairs in a tile. Larger blocks are made one tile at a time, from all their terms.
@@ -123,10 +124,19 @@ pub(crate) struct Tiler {
     /// The terms of the next block.
     pub terms: Vec<BlockTerm>,
     pub zeros: Zeros,
+    /// One block of ten rows takes seconds, so once this is thrown a sum is left half made. Whoever
+    /// sets it must [ask](Self::proceed) before a sum is used.
+    pub cancel: Cancel,
     tile_terms: Vec<TileTerm>,
 }
 
 impl Tiler {
+    /// Fails if a sum may have been left half made.
+    #[inline]
+    pub fn proceed(&self) -> Result<()> {
+        if self.cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
     /// Queues the work of adding `self.terms` to the block at `start`, or if it is `empty` of
     /// setting it to their sum. Hands the queue to `kernel` whenever it grows long.
     #[inline]
@@ -176,6 +186,9 @@ impl Tiler {
             self.zeros.set(start, from == to);
         }
         if pairs > TILE_PAIRS {
+            if self.cancel.is_cancelled() {
+                return;
+            }
             for partner in 0..2 * pairs - 1 {
                 for term in from..to {
                     restrict(self.terms[term], pairs, partner as u8, &mut self.terms);

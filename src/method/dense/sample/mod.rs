@@ -7,7 +7,7 @@
 #[cfg(test)]
 pub(super) mod tests;
 
-use super::arrangement::{Arrangement, arrangements};
+use super::arrangement::{Arrangement, in_limbs};
 use super::setup::SweepSetup;
 use super::stage::stepwise::{
     Arithmetic, BlockList, BlockWalk, KeptState, Stepwise, StoredBlock, block_length,
@@ -31,7 +31,8 @@ use rand_chacha::ChaCha8Rng;
 /// The forecast bytes that it takes to find a kept block, and for each vertex of a tour that is drawn.
 const INDEX_BYTES: f64 = 32.0;
 const VERTEX_BYTES: f64 = 9.0;
-/// The forecast of the kept states is no bound, so it may fill only this share of the room.
+/// The forecast of the kept states is no bound, so it may fill only this share of the room, unless
+/// they are already as few as can be.
 const KEPT_SHARE: f64 = 0.5;
 
 /// A copy of the sweep at one boundary.
@@ -90,8 +91,14 @@ fn copy_blocks(jobs: &Jobs, pool: &Pool, list: &mut BlockList) -> Result<()> {
 
 /// A sweep that keeps its states, or enough of them to make the others again.
 struct WholeSampler<'p> {
-    problem: &'p Problem,
+    setup: SweepSetup<'p>,
+    arrangement: Arrangement,
+    /// Whether there is room for only one thread.
+    is_alone: bool,
+    rewind: Rewind,
     draw: &'p Draw,
+    /// The bytes of the sweep and of the tours.
+    fixed_bytes: u64,
     estimate: Estimate,
 }
 
@@ -101,13 +108,41 @@ pub(crate) fn prepare_sample<'p>(
     _: Mode,
     context: &Context,
 ) -> Result<BoxedSetup<'p, Sample>> {
-    let count = SweepSetup::new(problem, Mode::default(), Tuning::new(&Mode::default()), context)?;
-    if !count.matchings {
+    let tuning = Tuning { mirror_saving: 0.0, ..Tuning::new(&Mode::default()) };
+    let setup = SweepSetup::new(problem, Mode::default(), tuning, context)?;
+    if !setup.matchings {
         return Err(Error::Unsupported("the dense method draws only tours".into()));
     }
-    // A sweep that can make its states again needs little more than a count.
-    let estimate = arrangements(&count, context).swap_remove(0).estimate;
-    Ok(Box::new(WholeSampler { problem, draw, estimate }))
+    let state_bytes = |stage: usize| {
+        let blocks = setup.expected(stage);
+        let words = counts(&blocks, true) * setup.likely_planes(stage) as f64;
+        8.0 * words + INDEX_BYTES * blocks.iter().sum::<f64>()
+    };
+    let kept_bytes = (0..setup.stages()).map(state_bytes).sum();
+    let rewind_in = |room: f64| Rewind::new(setup.stages() + 1, kept_bytes, KEPT_SHARE * room);
+    let tour_bytes = (draw.samples as f64 * problem.vertices() as f64 * VERTEX_BYTES) as u64;
+    let least_bytes = tour_bytes.saturating_add(rewind_in(0.0).bytes as u64);
+
+    // The sweep has what the tours and the fewest states leave, and more states have the rest.
+    let budget = context.memory_budget();
+    let mut sweeping = context.clone();
+    sweeping.memory = Some(budget.saturating_sub(least_bytes));
+    // A method is chosen for one thread, so that many are no reason to refuse.
+    let mut arrangement = in_limbs(&setup, &sweeping);
+    let is_alone = !arrangement.estimate.fits;
+    if is_alone {
+        arrangement = in_limbs(&setup, &sweeping.with_threads(1));
+    }
+    let sweep = arrangement.estimate.clone();
+    let fixed_bytes = sweep.memory_bytes.saturating_add(tour_bytes);
+    let rewind = rewind_in(budget.saturating_sub(fixed_bytes) as f64);
+    let memory_bytes = if sweep.fits {
+        fixed_bytes + rewind.bytes as u64
+    } else {
+        sweep.memory_bytes.saturating_add(least_bytes)
+    };
+    let estimate = Estimate { memory_bytes, ..sweep };
+    Ok(Box::new(WholeSampler { setup, arrangement, is_alone, rewind, draw, fixed_bytes, estimate }))
 }
 
 impl Setup<Sample> for WholeSampler<'_> {
@@ -116,29 +151,13 @@ impl Setup<Sample> for WholeSampler<'_> {
     }
 
     fn run(&self, context: &Context, each: Emit<Sample>) -> Result<Report> {
-        let tuning = Tuning { mirror_saving: 0.0, ..Tuning::new(&Mode::default()) };
-        let setup = &SweepSetup::new(self.problem, Mode::default(), tuning, context)?;
-        let arrangement = &arrangements(setup, context).swap_remove(0);
-        let state_bytes = |stage: usize| {
-            let blocks = setup.expected(stage);
-            let words = counts(&blocks, true) * setup.likely_planes(stage) as f64;
-            8.0 * words + INDEX_BYTES * blocks.iter().sum::<f64>()
-        };
-        let vertices = self.problem.vertices();
-        let tour_bytes = self.draw.samples as f64 * vertices as f64 * VERTEX_BYTES;
-        let fixed_bytes = arrangement.estimate.memory_bytes.saturating_add(tour_bytes as u64);
-        let room = KEPT_SHARE * context.memory_budget().saturating_sub(fixed_bytes) as f64;
-        let kept_bytes = (0..setup.stages()).map(state_bytes).sum();
-        let rewind = Rewind::new(setup.stages() + 1, kept_bytes, room);
-
         let advice = "take a smaller board or fewer samples, or raise `memory`";
         let budget =
             Budget::new(context.memory_budget(), "keeping the states of the sweep", advice);
-        budget.claim(fixed_bytes as usize)?;
-        // What is not forecast to fit is refused before any work is done.
-        budget.claim(rewind.bytes as usize)?;
-        budget.release(rewind.bytes as usize);
-        let sample = sample(setup, arrangement, self.draw, rewind, &budget, context)?;
+        budget.claim(self.fixed_bytes as usize)?;
+        let context = if self.is_alone { &context.clone().with_threads(1) } else { context };
+        let sample =
+            sample(&self.setup, &self.arrangement, self.draw, self.rewind, &budget, context)?;
         each(0, sample).map(|_| Report::default())
     }
 }

@@ -49,7 +49,7 @@ fn samples_do_not_depend_on_how_many_states_are_kept() {
     let context = Context::default();
     let tuning = Tuning { mirror_saving: 0.0, ..eager() };
     let setup = SweepSetup::new(&problem, Mode::default(), tuning, &context).unwrap();
-    let arrangement = arrangements(&setup, &context).swap_remove(0);
+    let arrangement = in_limbs(&setup, &context);
     let draw = Draw { samples: 5, random: ChaCha8Rng::seed_from_u64(1) };
     let [all, few] = [1, 3].map(|sweeps| {
         let rewind = Rewind::in_sweeps(sweeps, setup.stages() + 1, 1.0);

@@ -3,6 +3,7 @@
 use super::scratch::Scratch;
 use crate::Result;
 use crate::arith::weight::WeightKind;
+use crate::method::dense::gauge::Gauge;
 use crate::method::dense::kernel::lanes::{JobSet, MOST_LANES};
 use crate::method::dense::schedule::class::Class;
 use crate::method::dense::schedule::plan::Plan;
@@ -24,6 +25,8 @@ pub(crate) struct Stage<'a> {
     pub scratch_bytes: usize,
     /// Whether it may be abandoned half done.
     pub interruptible: bool,
+    /// It is told the counts that each batch makes.
+    pub gauge: Option<&'a Gauge<'a>>,
     /// Whether each batch leaves a track.
     pub recorded: bool,
 }

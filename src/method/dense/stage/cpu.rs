@@ -8,9 +8,9 @@ use super::program::{Lanes, Program};
 use super::route::Route;
 use super::scratch::Scratch;
 use super::track::{Recorder, Track};
-use crate::Result;
 use crate::arith::powers::Factor;
 use crate::arith::weight::Word;
+use crate::{Cancel, Result};
 
 use crate::method::dense::kernel::lanes::JobSet;
 use crate::method::dense::kernel::tiles::{TileTerm, Tiler, Zeros};
@@ -34,8 +34,16 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
+    /// One that leaves a batch half done once this switch is thrown.
+    pub fn heeding(cancel: Cancel) -> Self {
+        let mut worker = Self::default();
+        worker.tiler.cancel = cancel;
+        worker
+    }
+
     pub fn run(&mut self, stage: &Stage, mut batch: Batch) -> Result<()> {
         let Self { route, placement, tiler, spares, blanks, totals, .. } = self;
+        let counts_before = totals.counts;
         placement.find(stage, &mut batch, route, spares, totals)?;
         if !placement.transfers.is_empty() {
             let Batch { class, plan, ref layout, lanes, .. } = batch;
@@ -55,16 +63,19 @@ impl Worker {
                 };
                 if stage.recorded {
                     let mut recorder = Recorder::new(&batch, placement);
-                    program.follow(tiler, &mut recorder);
+                    program.follow(tiler, &mut recorder)?;
                     self.tracks.push(recorder.finish());
                 }
                 let mover = BlockMover { round, placement, blanks, totals, transferred: 0 };
                 totals.additions +=
-                    dispatch::dispatch(RoundWork { program, tiler, mover, scratch }, stage, lanes);
+                    dispatch::dispatch(RoundWork { program, tiler, mover, scratch }, stage, lanes)?;
             }
         }
         placement.deliver(stage, &mut self.results, spares, totals);
         stage.pool.give_back(spares);
+        if let Some(gauge) = stage.gauge {
+            gauge.did((totals.counts - counts_before) as f64);
+        }
         Ok(())
     }
 
@@ -84,9 +95,9 @@ struct RoundWork<'a> {
 
 impl LaneWork for RoundWork<'_> {
     /// The additions made.
-    type Output = u64;
+    type Output = Result<u64>;
 
-    fn run<W: Word, const L: usize>(self, _: Arch, kernel: Kernel<W, L>) -> u64 {
+    fn run<W: Word, const L: usize>(self, _: Arch, kernel: Kernel<W, L>) -> Result<u64> {
         let Self { program, tiler, mover, scratch } = self;
         let filled = filled_lanes(mover.round);
         let scratch = bytemuck::cast_slice_mut(scratch).as_chunks_mut().0;

@@ -1,5 +1,6 @@
 //! Following a plan: each live node is gathered, or added up from earlier ones and perhaps scattered.
 
+use crate::Result;
 use crate::arith::powers::Factor;
 use crate::method::dense::kernel::lanes::JobSet;
 use crate::method::dense::kernel::tiles::{TileTerm, Tiler, Zeros};
@@ -80,7 +81,7 @@ impl Program<'_> {
     }
 
     /// Returns the additions made.
-    pub fn follow(&self, tiler: &mut Tiler, lanes: &mut dyn Lanes) -> u64 {
+    pub fn follow(&self, tiler: &mut Tiler, lanes: &mut dyn Lanes) -> Result<u64> {
         let below = std::array::from_fn(|slot| self.class.places.ends_below(slot) as u8);
         let mut additions = 0;
         let mut dropped = Vec::new();
@@ -131,15 +132,17 @@ impl Program<'_> {
                     tiler.add(pairs, at, true, &mut |terms| lanes.run(terms));
                     tiler.flush(&mut |terms| lanes.run(terms));
                 }
+                tiler.proceed()?;
                 lanes.audit(index, spare);
             }
+            tiler.proceed()?;
             if node.role != NodeRole::Inner {
                 tiler.flush(&mut |terms| lanes.run(terms));
                 lanes.scatter(index, block, &tiler.zeros);
             }
         }
         tiler.flush(&mut |terms| lanes.run(terms));
-        additions as u64
+        tiler.proceed().map(|()| additions as u64)
     }
 }
 

@@ -17,12 +17,13 @@ use crate::arith::weight::WeightKind;
 use crate::base::{Budget, Context};
 use crate::method::dense::arrangement::Arrangement;
 use crate::method::dense::cost::{ENTRY_BYTES, SHRUNK};
+use crate::method::dense::gauge::Gauge;
 use crate::method::dense::setup::SweepSetup;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::blocks::{Pool, Spares};
 use crate::method::dense::store::jobs::Jobs;
 use crate::method::dense::store::{Memory, Store, disk::Disk};
-use crate::{Error, Result};
+use crate::{Cancel, Error, Result};
 use num_bigint::BigUint;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -50,6 +51,8 @@ pub(crate) struct Sweep<'a> {
     /// The most counts held so far.
     pub most_counts: u64,
     pub additions: u64,
+    /// It is told the counts that a stage makes, as they are made.
+    gauge: Option<&'a Gauge<'a>>,
     context: &'a Context,
     workers: Vec<Worker>,
     scratch_bytes: usize,
@@ -61,6 +64,11 @@ pub(crate) struct Sweep<'a> {
     recording: Option<Recording<'a>>,
     /// While it is present it holds the state, and the store and the pool are empty.
     pub replay: Option<Replay<'a>>,
+}
+
+/// A stage that can be saved, or that other ranks wait for, is not abandoned half done.
+fn is_interruptible(context: &Context) -> bool {
+    context.checkpoint.is_none() && context.team().ranks == 1
 }
 
 impl<'a> Sweep<'a> {
@@ -88,6 +96,7 @@ impl<'a> Sweep<'a> {
         let word_bytes = weight_kind.word_bytes();
         let words = arrangement.most_words.min(context.memory_budget() as f64 / word_bytes as f64);
         let tape_bytes = arrangement.tape_bytes.filter(|_| !limbs);
+        let cancel = if is_interruptible(context) { &context.cancel } else { &Cancel::default() };
         Ok(Self {
             setup,
             weight_kind,
@@ -96,8 +105,9 @@ impl<'a> Sweep<'a> {
             position: Position::default(),
             most_counts: 0,
             additions: 0,
+            gauge: None,
             context,
-            workers: (0..context.thread_count()).map(|_| Worker::default()).collect(),
+            workers: (0..context.thread_count()).map(|_| Worker::heeding(cancel.clone())).collect(),
             scratch_bytes: arrangement.scratch_bytes,
             plan_bytes: 0,
             list_bytes: 0,
@@ -105,6 +115,10 @@ impl<'a> Sweep<'a> {
             recording: tape_bytes.map(|bytes| Recording::new(setup, bytes)),
             replay: None,
         })
+    }
+
+    pub fn watched_by(self, gauge: &'a Gauge<'a>) -> Self {
+        Self { gauge: Some(gauge), ..self }
     }
 
     pub fn has_limbs(&self) -> bool {
@@ -188,8 +202,8 @@ impl<'a> Sweep<'a> {
             weight_kind: self.weight_kind,
             pool: &self.pool,
             scratch_bytes: self.scratch_bytes,
-            // A stage that can be saved, or that other ranks wait for, is not abandoned half done.
-            interruptible: self.context.checkpoint.is_none() && self.context.team().ranks == 1,
+            interruptible: is_interruptible(self.context),
+            gauge: self.gauge,
             recorded,
         };
         (stage, &mut self.workers)

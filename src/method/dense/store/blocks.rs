@@ -21,6 +21,17 @@ use std::sync::{Arc, Mutex, MutexGuard};
 /// A lot has no more blocks than this, however small they are.
 const MOST_BLOCKS_IN_LOT: usize = 64;
 
+/// Whether the system takes back the memory of spare blocks.
+pub(crate) const CAN_SHED: bool = cfg!(any(target_os = "linux", target_vendor = "apple"));
+
+/// The unit in which the system supplies memory and takes it back.
+pub(crate) fn system_page_bytes() -> usize {
+    #[cfg(unix)]
+    return rustix::param::page_size();
+    #[cfg(not(unix))]
+    4096
+}
+
 /// The sole right to a range of the [`Pool`] that handed it out.
 ///
 /// From the lowest bit up it holds a 1, so that an `Option<Block>` takes no more room, its pairs in
@@ -58,7 +69,7 @@ impl Spares {
 /// Zeroed memory that costs nothing until it is touched.
 pub(crate) fn reserve(bytes: usize, budget: &Budget) -> Result<MmapMut> {
     let map = MmapOptions::new().len(bytes.max(1)).no_reserve_swap().map_anon();
-    let map = map.map_err(|_| budget.exhausted(bytes))?;
+    let map = map.map_err(|_| budget.exhausted())?;
     // A huge page of 2 MiB is supplied whole, so only an array of eight or more asks for them.
     // It is only advice: without them the sweep is slower, and just as right.
     #[cfg(target_os = "linux")]
@@ -140,21 +151,25 @@ impl Pool {
     /// Gives a thread a lot of spares if there are any, or else one that was shed, or cuts a lot.
     fn restock(&self, pairs: usize, own: &mut Vec<Block>) -> Result<()> {
         let Stock { cut, claimed, spares, shed, shed_bytes } = &mut *self.stock();
-        let lot = (LOT / size(pairs)).clamp(1, MOST_BLOCKS_IN_LOT);
+        // A word that is longer than a count stands for as many counts as it could hold.
+        let counts = size(pairs) * self.word_bytes.div_ceil(size_of::<u64>());
+        let lot = (LOT / counts).clamp(1, MOST_BLOCKS_IN_LOT);
         let spares = &mut spares.0[pairs];
         if !spares.is_empty() {
             own.extend(spares.drain(spares.len().saturating_sub(lot)..));
         } else if let Some(block) = shed.0[pairs].last() {
-            let bytes = self.whole_pages(block).len();
-            self.budget.claim(bytes)?;
-            *shed_bytes -= bytes;
+            let pages = self.whole_pages(block);
+            self.budget.claim(pages.len())?;
+            *shed_bytes -= pages.len();
+            #[cfg(target_vendor = "apple")]
+            self.advise(memmap2::UncheckedAdvice::FreeReuse, pages);
             own.extend(shed.0[pairs].pop());
         } else {
             let words = lot * size(pairs);
             let untouched = (*cut + words).saturating_sub(*claimed);
             let bytes = untouched.saturating_mul(self.word_bytes * self.planes());
             if words > self.capacity - *cut {
-                return Err(self.budget.exhausted(bytes));
+                return Err(self.budget.exhausted());
             }
             self.budget.claim(bytes)?;
             own.extend((0..lot).rev().map(|i| Block::new(*cut + i * size(pairs), pairs)));
@@ -171,36 +186,41 @@ impl Pool {
         }
     }
 
-    /// Returns about so many bytes of spares to the system, if there are any. It needs a pool that
-    /// keeps to one plane and is never rewound.
-    pub fn shed(&self, pairs: usize, bytes: usize) {
+    /// Returns about so many bytes of spares to the system, if there are any and it [can](CAN_SHED)
+    /// take them, and says how many. It needs a pool that keeps to one plane and is never rewound.
+    pub fn shed(&self, pairs: usize, bytes: usize) -> usize {
         let mut stock = self.stock();
         let mut freed = 0;
-        while freed < bytes
+        while CAN_SHED
+            && freed < bytes
             && let Some(block) = stock.spares.0[pairs].pop()
         {
             let pages = self.whole_pages(&block);
-            #[cfg(target_os = "linux")]
-            if !pages.is_empty() {
-                let advice = memmap2::UncheckedAdvice::DontNeed;
-                // SAFETY: the pages lie within a block that nobody holds, so nobody sees them cleared.
-                let _ = unsafe {
-                    self.planes[0].unchecked_advise_range(advice, pages.start, pages.len())
-                };
-            }
             freed += pages.len();
+            #[cfg(target_os = "linux")]
+            self.advise(memmap2::UncheckedAdvice::DontNeed, pages);
+            #[cfg(target_vendor = "apple")]
+            self.advise(memmap2::UncheckedAdvice::FreeReusable, pages);
             stock.shed.push(block);
         }
         stock.shed_bytes += freed;
         self.budget.release(freed);
+        freed
     }
 
-    /// The bytes of a block that the system can take back. Only Linux is asked to.
+    /// Tells the system about the [whole pages](Self::whole_pages) of a spare block.
+    #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+    fn advise(&self, advice: memmap2::UncheckedAdvice, pages: Range<usize>) {
+        if !pages.is_empty() {
+            // SAFETY: the pages lie within a block that nobody holds, so nobody sees them cleared.
+            let _ =
+                unsafe { self.planes[0].unchecked_advise_range(advice, pages.start, pages.len()) };
+        }
+    }
+
+    /// The bytes of a block that the system can take back.
     fn whole_pages(&self, block: &Block) -> Range<usize> {
-        #[cfg(target_os = "linux")]
-        let page = rustix::param::page_size();
-        #[cfg(not(target_os = "linux"))]
-        let page = 1 << (usize::BITS - 1);
+        let page = system_page_bytes();
         let start = block.start() * self.word_bytes;
         let end = start + size(block.pairs()) * self.word_bytes;
         start.next_multiple_of(page)..end / page * page
@@ -292,7 +312,7 @@ pub(crate) fn sum_of_words(bytes: &[u8], word_bytes: usize) -> u64 {
     }
 }
 
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(all(test, any(target_os = "linux", target_vendor = "apple")))]
 mod tests {
     use super::*;
 

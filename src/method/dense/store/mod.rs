@@ -10,6 +10,7 @@ pub(super) mod disk;
 pub(super) mod jobs;
 mod memory;
 pub(super) mod packed;
+pub(super) mod pager;
 pub(super) mod pages;
 pub(super) mod record;
 

@@ -4,7 +4,8 @@
 //! each thread that wrote it, so there is no index until it is opened, and its memory is free again
 //! as soon as its jobs have run. A record is the key, the length, two sizes in bits, and the runs.
 
-use super::pages::{PageReader, PageStream, Pages};
+use super::pager::{Pager, Rank};
+use super::pages::{OpenStream, PageReader, PageStream};
 use crate::arith::weight::Word;
 use crate::base::Budget;
 use crate::method::dense::kernel::packing::{self, PackingRow, ROOM, SLACK};
@@ -74,15 +75,8 @@ pub(crate) struct PackedWriter<'a> {
 }
 
 impl<'a> PackedWriter<'a> {
-    pub fn new(pages: &'a Pages, buckets: usize, allowance: usize) -> Self {
-        Self { streams: (0..buckets).map(|_| (PageStream::new(pages, allowance), 0)).collect() }
-    }
-
-    /// Changes the allowance of its streams.
-    pub fn allow(&mut self, allowance: usize) {
-        for (stream, _) in &mut self.streams {
-            stream.allowance = allowance;
-        }
+    pub fn new(pager: &'a Pager, buckets: usize, rank: Rank) -> Self {
+        Self { streams: (0..buckets).map(|_| (PageStream::new(pager, rank), 0)).collect() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -104,16 +98,16 @@ impl<'a> PackedWriter<'a> {
     }
 
     /// The buckets that these writers have filled between them.
-    pub fn finish(writers: Vec<Self>) -> Result<Vec<PackedBucket<'a>>> {
+    pub fn finish(writers: Vec<Self>) -> Vec<PackedBucket<'a>> {
         let mut buckets = vec![PackedBucket::default(); writers[0].streams.len()];
         for writer in writers {
             for (bucket, (mut stream, ends)) in buckets.iter_mut().zip(writer.streams) {
-                stream.seal()?;
+                stream.seal();
                 bucket.ends = bucket.ends.max(ends);
                 bucket.streams.extend((stream.length > 0).then(|| Arc::new(stream)));
             }
         }
-        Ok(buckets)
+        buckets
     }
 }
 
@@ -139,7 +133,7 @@ pub(crate) struct Record {
 
 /// A bucket in memory.
 pub(crate) struct Open<'a> {
-    streams: Vec<Arc<PageStream<'a>>>,
+    streams: Vec<OpenStream<'a>>,
     pub records: Vec<Record>,
     budget: &'a Budget,
     claimed: usize,
@@ -152,15 +146,20 @@ impl Drop for Open<'_> {
 }
 
 impl<'a> PackedBucket<'a> {
+    /// Its digits.
+    pub fn length(&self) -> usize {
+        self.streams.iter().map(|stream| stream.length).sum()
+    }
+
     /// Brings it into memory, and lists the blocks that are `wanted`.
-    pub fn open(self, budget: &'a Budget, wanted: impl Fn(Pattern) -> bool) -> Result<Open<'a>> {
-        let streams =
-            self.streams.into_iter().map(PageStream::fetch).collect::<Result<Vec<_>>>()?;
+    pub fn open(self, pager: &'a Pager, wanted: impl Fn(Pattern) -> bool) -> Result<Open<'a>> {
+        let streams = self.streams.into_iter().map(PageStream::open).collect::<Result<Vec<_>>>()?;
         let mut records = Vec::new();
         let mut spare = Vec::new();
         for (stream, digits) in (0..).zip(&streams) {
+            pager.context.proceed()?;
             let mut position = 0;
-            while position < digits.length {
+            while position < digits.length() {
                 let head = digits.read_from(position).take(HEAD, 0, &mut spare);
                 let key = Pattern(bytemuck::cast([head[0], head[1], head[2], head[3]]));
                 let length: u32 = bytemuck::cast([head[4], head[5]]);
@@ -179,8 +178,8 @@ impl<'a> PackedBucket<'a> {
         }
         // Whoever sorts them needs as much again.
         let claimed = 2 * size_of_val(&*records);
-        budget.claim(claimed)?;
-        Ok(Open { streams, records, budget, claimed })
+        pager.make_room(|budget| budget.claim(claimed))?;
+        Ok(Open { streams, records, budget: pager.budget(), claimed })
     }
 }
 

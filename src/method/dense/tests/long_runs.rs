@@ -7,7 +7,11 @@ use crate::method::dense::arrangement::Pass;
 use crate::method::dense::stage::sweep::Sweep;
 use crate::method::dense::store::jobs::Jobs;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A folder to spill to. The usual place for such folders may be a tmpfs.
+pub(crate) fn on_disk() -> tempfile::TempDir {
+    tempfile::tempdir_in(env!("OUT_DIR")).unwrap()
+}
 
 /// A context with a checkpoint, which is cancelled once `stop` says so.
 pub(crate) fn saving(
@@ -28,7 +32,7 @@ pub(crate) fn saving(
 
 #[test]
 fn a_state_in_many_files_gives_the_same_counts() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = on_disk();
     let mut context = Context::default();
     context.spill = Some(folder.path().into());
     let problem = strip(5, 18, false);
@@ -46,9 +50,26 @@ fn a_state_in_many_files_gives_the_same_counts() {
 }
 
 #[test]
+fn a_sweep_whose_disk_fails_goes_on_in_memory() {
+    let folder = on_disk();
+    let problem = strip(5, 12, false);
+    let mut whole = prepared(&problem, None, eager());
+    let mut context = Context::default();
+    context.spill = Some(folder.path().join("spill"));
+    whole.arrangements = arrangements(&whole.setup, &context);
+    whole.arrangements.reverse();
+    // The folder goes once the sweep is under way.
+    let spill = folder.path().join("spill");
+    context.on_progress = Some(Arc::new(move |_| drop(std::fs::remove_dir(&spill))));
+    let (counts, report) = counted(&whole, &context).unwrap();
+    assert_eq!(counts, dense(&problem, eager(), None, &Context::default()).unwrap());
+    assert!(report.notes.concat().contains("went on in memory"), "{report:?}");
+}
+
+#[test]
 fn one_pass_through_a_disk_is_preferred_to_many_in_memory() {
     let problem = strip(8, 100, false);
-    let folder = tempfile::tempdir().unwrap();
+    let folder = on_disk();
     let mode = Mode { rounded: true, ..Mode::default() };
     let setup = SweepSetup::new(&problem, mode, usual(), &Context::default()).unwrap();
     let best = |memory, spills: bool| {
@@ -82,13 +103,13 @@ fn a_count_stopped_again_and_again_ends_with_the_same_numbers() {
     let problem = strip(5, 20, false);
     let expected = dense(&problem, eager(), None, &Context::default()).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let spill = tempfile::tempdir().unwrap();
+    let spill = on_disk();
     let mut random = ChaCha8Rng::seed_from_u64(6);
     for run in 0.. {
         assert!(run < 40, "no progress is kept");
-        let left = AtomicUsize::new(random.random_range(1..12));
-        let mut context = saving(folder.path(), move |_| left.fetch_sub(1, Ordering::Relaxed) == 1)
-            .with_threads(1 + run % 3);
+        let stop = (run as f64 + random.random::<f64>()) / 12.0;
+        let context = saving(folder.path(), move |now| now.fraction > stop);
+        let mut context = context.with_threads(1 + run % 3);
         context.spill = Some(spill.path().into());
         let most_lanes = 1 << (run % 4);
         let tuning = Tuning { most_lanes, always_guard: true, least_growth: 1 << 29, ..eager() };

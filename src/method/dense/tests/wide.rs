@@ -74,6 +74,7 @@ fn check_jobs(pairs: &[usize]) {
         let mut jobs = Jobs::default();
         jobs.insert(schedule.passive(stage), (key, block));
         let running = Stage {
+            gauge: None,
             setup: &setup,
             index: stage,
             weight_kind: WeightKind::Modulo(1 << 32),

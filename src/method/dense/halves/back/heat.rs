@@ -2,9 +2,10 @@
 //!
 //! Each pass finds the numbers modulo one prime, and one pass is enough up to 2^55 tours.
 
-use super::setup::{BackRun, CutProblem};
+use super::setup::{BackRun, CutProblem, or_leanest};
 use crate::arith::crt::{Congruence, enough_primes};
 use crate::base::{Context, Rewind};
+use crate::method::dense::cost::BASE_BYTES;
 use crate::method::dense::stage::stepwise::{AfterStage, Arithmetic, KeptState, Stepwise};
 use crate::method::dense::state::mirror::Tables;
 use crate::method::dense::tuning::Tuning;
@@ -28,7 +29,9 @@ const COVER_BITS_PER_PASS: f64 = 60.0;
 pub(super) struct HalvesHeat<'p> {
     problem: CutProblem<'p>,
     bound: Bound<'p>,
+    /// For each half, the way back that is planned and the one that holds the least.
     pub rewinds: Vec<Rewind>,
+    leanest: Vec<Rewind>,
     /// The seconds of one pass on one core.
     seconds: f64,
     estimate: Estimate,
@@ -47,7 +50,9 @@ pub(crate) fn prepare_heat<'p>(
 impl<'p> HalvesHeat<'p> {
     pub fn new(problem: CutProblem<'p>, bound: Bound<'p>, context: &Context) -> Self {
         let mut rewinds = Vec::new();
+        let mut leanest = Vec::new();
         let mut most_bytes = 0.0_f64;
+        let mut least_bytes = 0.0_f64;
         let mut seconds = 0.0;
         for (half, loads) in problem.loads.iter().enumerate() {
             let (last, earlier) = loads.split_last().expect("a half has a stage");
@@ -56,9 +61,12 @@ impl<'p> HalvesHeat<'p> {
             let other_half_bytes = if problem.halves.len() == 2 { last.bytes } else { 0.0 };
             let fixed_bytes = COMPLETION_BYTES * widest + other_half_bytes;
             let kept_bytes = loads.iter().map(|load| load.bytes).sum();
-            let room = context.memory_budget() as f64 - fixed_bytes;
+            let room = context.memory_budget() as f64 - BASE_BYTES - fixed_bytes;
             let rewind = Rewind::new(loads.len() + 1, kept_bytes, room);
             most_bytes = most_bytes.max(fixed_bytes + rewind.bytes);
+            let lean = Rewind::new(loads.len() + 1, kept_bytes, 0.0);
+            least_bytes = least_bytes.max(fixed_bytes + lean.bytes);
+            leanest.push(lean);
             // The right half is swept once more, before the left one can go back.
             let sweeps = f64::from(rewind.sweeps) + half as f64 + BACK_COST;
             let sweep_seconds = loads.iter().map(|load| load.seconds).sum::<f64>();
@@ -66,13 +74,14 @@ impl<'p> HalvesHeat<'p> {
             rewinds.push(rewind);
         }
         let passes = (problem.halves[0].setup.cover_bits() / COVER_BITS_PER_PASS).ceil().max(1.0);
-        let estimate = problem.estimate(most_bytes, passes * seconds, context);
+        // It needs no margin, since the most that was measured is 0.9 of the forecast.
+        let estimate = problem.estimate(most_bytes, least_bytes, passes * seconds, context);
         let estimate = Estimate { passes: passes as usize, ..estimate };
-        Self { problem, bound, rewinds, seconds, estimate }
+        Self { problem, bound, rewinds, leanest, seconds, estimate }
     }
 
     /// The residues of the tours through each of the problem's edges. The modulus must be odd.
-    pub fn pass(&self, sweep: &Stepwise, run: &BackRun) -> Result<Vec<u64>> {
+    pub fn pass(&self, rewinds: &[Rewind], sweep: &Stepwise, run: &BackRun) -> Result<Vec<u64>> {
         let problem = &self.problem;
         let ring = sweep.arithmetic.ring;
         let mut other = None;
@@ -84,14 +93,14 @@ impl<'p> HalvesHeat<'p> {
             other = Some(Rc::new(state));
         }
         let mut through = vec![0; problem.problem.edges.len()];
-        for half in 0..problem.halves.len() {
+        for (half, &rewind) in rewinds.iter().enumerate() {
             // Without the mirror each edge is its own image, and is added twice all the same.
             let mirror = problem.cut.mirror.as_ref().filter(|_| problem.schedule(half).mirrored);
             let mut symmetries = vec![[None, None], [mirror, None]];
             if let swap @ Some(_) = problem.cut.swap.as_ref() {
                 symmetries.extend([[None, swap], [mirror, swap]]);
             }
-            for (edge, tours) in self.half(half, &mut other, sweep, run)? {
+            for (edge, tours) in self.half(half, rewind, &mut other, sweep, run)? {
                 for image in symmetries.iter().map(|maps| problem.edge(half, edge, maps)) {
                     through[image] = ring.add(through[image], tours);
                 }
@@ -107,6 +116,7 @@ impl<'p> HalvesHeat<'p> {
     fn half<'a>(
         &'a self,
         half: usize,
+        rewind: Rewind,
         other: &mut Option<Rc<KeptState<'a>>>,
         sweep: &'a Stepwise<'a>,
         run: &BackRun,
@@ -146,12 +156,12 @@ impl<'p> HalvesHeat<'p> {
             for (edges, tours) in schedule.edges(stage).into_iter().zip(tours) {
                 through.extend(edges.into_iter().zip(tours));
             }
-            run.passed(schedule, stage, seconds, &earlier);
+            run.passed(seconds, &earlier);
             later = Some(Rc::new(earlier));
             Ok(())
         };
         let start = Rc::new(KeptState::start(sweep.budget)?);
-        self.rewinds[half].run(0..loads.len() + 1, start, &mut sweep_again, &mut visit)?;
+        rewind.run(0..loads.len() + 1, start, &mut sweep_again, &mut visit)?;
         Ok(through)
     }
 }
@@ -165,19 +175,23 @@ impl Setup<EdgeTotals> for HalvesHeat<'_> {
         let CutProblem { problem, tuning, .. } = self.problem;
         let primes = enough_primes(Arithmetic::primes(), &(self.bound)()?);
         let seconds = primes.len() as f64 * self.seconds;
-        let run = BackRun::new("going back from the middle", seconds, context)?;
-        let tables = Tables::default();
-        let mut through = Congruence::of(problem.edges.len());
-        let mut additions = 0;
-        for &prime in &primes {
-            let arithmetic = Arithmetic::lazy(prime, tuning.arch);
-            let sweep = Stepwise::new(arithmetic, &tables, &run.budget, context);
-            through.learn_each(&self.pass(&sweep, &run)?, prime);
-            additions += sweep.additions.into_inner();
-        }
+        let (through, report) = or_leanest(context, |context, is_leanest| {
+            let rewinds = if is_leanest { &self.leanest } else { &self.rewinds };
+            let run = BackRun::new("going back from the middle", seconds, context)?;
+            let tables = Tables::default();
+            let mut through = Congruence::of(problem.edges.len());
+            let mut additions = 0;
+            for &prime in &primes {
+                let arithmetic = Arithmetic::lazy(prime, tuning.arch);
+                let sweep = Stepwise::new(arithmetic, &tables, &run.budget, context);
+                through.learn_each(&self.pass(rewinds, &sweep, &run)?, prime);
+                additions += sweep.additions.into_inner();
+            }
+            Ok((through, run.report(primes.len(), additions)))
+        })?;
         // Every tour has as many edges as there are vertices.
         let sets = through.value.iter().sum::<BigUint>() / problem.vertices();
         let totals = EdgeTotals { sets, through: through.value };
-        each(0, totals).map(|_| run.report(primes.len(), additions))
+        each(0, totals).map(|_| report)
     }
 }

@@ -3,7 +3,7 @@
 //! The tours are numbered by their pattern in the middle, then by the left half's matching, and then
 //! by the right half's. From those two states, each half is walked back.
 
-use super::setup::{BackRun, CutProblem};
+use super::setup::{BackRun, CutProblem, or_leanest};
 use crate::base::{Account, Context};
 use crate::method::dense::halves::limits::{decline_unless_promising, too_long};
 use crate::method::dense::kernel::pairing::is_one_cycle;
@@ -26,6 +26,10 @@ use rand_chacha::ChaCha8Rng;
 const MOST_BITS: f32 = 36.0;
 /// The share of the largest state that the jobs of a stage hold between them.
 const JOB_SHARE: f64 = 0.5;
+/// The blocks may take this share more than their forecast, up to so many bytes. They were measured
+/// at up to 1.5 times a forecast below 100 MB, and at up to 0.8 times a larger one.
+const SLACK: f64 = 0.6;
+const MOST_SLACK_BYTES: f64 = 2e8;
 /// The time with the numbering of the tours, over that of the sweeps alone.
 const NUMBERING_COST: f64 = 1.5;
 /// What a tour takes while it is drawn: two lists of its edges, and its seed and its two walks.
@@ -56,13 +60,22 @@ pub(crate) fn prepare_sample<'p>(
     Ok(Box::new(HalvesSampler::new(problem, draw, context)))
 }
 
+/// What all the tours take. A claim must be small enough to be rounded up.
+fn tour_bytes(problem: &CutProblem, draw: &Draw) -> usize {
+    let each = VERTEX_BYTES * problem.problem.vertices() + TOUR_BYTES;
+    draw.samples.saturating_mul(each).min(usize::MAX / 4)
+}
+
 impl<'p> HalvesSampler<'p> {
     pub fn new(problem: CutProblem<'p>, draw: &'p Draw, context: &Context) -> Self {
         let loads = || problem.loads.iter().flatten();
         let kept_bytes: f64 = loads().map(|load| load.bytes).sum();
         let largest_bytes = loads().map(|load| load.bytes).fold(0.0, f64::max);
         let seconds = NUMBERING_COST * loads().map(|load| load.seconds).sum::<f64>();
-        let estimate = problem.estimate(kept_bytes + JOB_SHARE * largest_bytes, seconds, context);
+        let block_bytes = kept_bytes + JOB_SHARE * largest_bytes;
+        let tour_bytes = tour_bytes(&problem, draw) as f64;
+        let safe_bytes = block_bytes + (SLACK * block_bytes).min(MOST_SLACK_BYTES) + tour_bytes;
+        let estimate = problem.estimate(block_bytes + tour_bytes, safe_bytes, seconds, context);
         Self { problem, draw, seconds, estimate }
     }
 
@@ -74,9 +87,7 @@ impl<'p> HalvesSampler<'p> {
     ) -> Result<Vec<Vec<usize>>> {
         let problem = &self.problem;
         let mut account = sweep.budget.account();
-        let tour_bytes = VERTEX_BYTES * problem.problem.vertices() + TOUR_BYTES;
-        // A claim must be small enough to be rounded up.
-        account.add(self.draw.samples.saturating_mul(tour_bytes).min(usize::MAX / 4))?;
+        account.add(tour_bytes(problem, self.draw))?;
         let mut states = Vec::new();
         for (half, loads) in problem.loads.iter().enumerate() {
             let mut kept = vec![KeptState::start(sweep.budget)?];
@@ -124,14 +135,17 @@ impl Setup<Sample> for HalvesSampler<'_> {
     }
 
     fn run(&self, context: &Context, each: Emit<Sample>) -> Result<Report> {
-        let run = BackRun::new("keeping the states of the halves", self.seconds, context)?;
         let prime = Arithmetic::primes().next().expect("there are primes");
-        let arithmetic = Arithmetic::lazy(prime, self.problem.tuning.arch);
-        let tables = Tables::default();
-        let sweep = Stepwise::new(arithmetic, &tables, &run.budget, context);
-        let mut random = self.draw.random.clone();
-        let sets = self.tours(&sweep, &run, &mut random)?;
-        each(0, Sample { sets, random }).map(|_| run.report(1, sweep.additions.into_inner()))
+        let (sample, report) = or_leanest(context, |context, _| {
+            let run = BackRun::new("keeping the states of the halves", self.seconds, context)?;
+            let arithmetic = Arithmetic::lazy(prime, self.problem.tuning.arch);
+            let tables = Tables::default();
+            let sweep = Stepwise::new(arithmetic, &tables, &run.budget, context);
+            let mut random = self.draw.random.clone();
+            let sets = self.tours(&sweep, &run, &mut random)?;
+            Ok((Sample { sets, random }, run.report(1, sweep.additions.into_inner())))
+        })?;
+        each(0, sample).map(|_| report)
     }
 
     /// The halves keep a small part of the whole sweep's states.

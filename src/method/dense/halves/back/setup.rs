@@ -2,9 +2,10 @@
 
 use crate::base::{Budget, Context};
 use crate::method::dense::cost::BASE_BYTES;
+use crate::method::dense::gauge::Gauge;
 use crate::method::dense::halves::cut::search::candidates;
 use crate::method::dense::halves::cut::{Cut, VertexMap};
-use crate::method::dense::halves::forecast::{HalfSetup, MOST_FRACTION};
+use crate::method::dense::halves::forecast::HalfSetup;
 use crate::method::dense::schedule::stages::Schedule;
 use crate::method::dense::stage::stepwise::{KeptState, MOST_SUMMANDS, Middle, Stepwise};
 use crate::method::dense::state::frontier::counts;
@@ -142,32 +143,46 @@ impl<'p> CutProblem<'p> {
         run: &BackRun,
     ) -> Result<KeptState<'a>> {
         let after = sweep.forth(self.schedule(half).shape(stage), before)?;
-        run.passed(self.schedule(half), stage, self.loads[half][stage].seconds, &after);
+        run.passed(self.loads[half][stage].seconds, &after);
         Ok(after)
     }
 
-    /// For a run that holds so many bytes of blocks, and takes so long on one core.
-    pub fn estimate(&self, bytes: f64, seconds: f64, context: &Context) -> Estimate {
-        let memory_bytes = (BASE_BYTES + bytes) as u64;
+    /// For a run that holds so many bytes of blocks, and takes so long on one core. It fits only
+    /// if there is room for the `safe` bytes, in which it can be trusted to finish.
+    pub fn estimate(&self, bytes: f64, safe: f64, seconds: f64, context: &Context) -> Estimate {
+        let safe_bytes = (BASE_BYTES + safe) as u64;
+        let fits = safe_bytes <= context.memory_budget();
+        let memory_bytes = if fits { (BASE_BYTES + bytes) as u64 } else { safe_bytes };
         Estimate {
             method: Method::Halves,
             passes: 1,
             states: HalfSetup::most_counts(&self.halves),
             memory_bytes,
-            seconds: FIXED_SECONDS + seconds / context.thread_count() as f64,
-            fits: memory_bytes <= context.memory_budget(),
+            seconds: FIXED_SECONDS + seconds / context.speedup(),
+            fits,
             ..Estimate::default()
         }
     }
 }
 
+/// Does some work, and if memory runs out does it again as its last resort: on one thread, and with
+/// `true` to ask for whatever else saves memory.
+pub(super) fn or_leanest<T>(
+    context: &Context,
+    work: impl Fn(&Context, bool) -> Result<T>,
+) -> Result<T> {
+    match work(context, false) {
+        Err(Error::OutOfMemory { .. }) => work(&context.clone().with_threads(1), true),
+        outcome => outcome,
+    }
+}
+
 /// The budget of a run, and how far it has got.
 pub(super) struct BackRun<'a> {
-    context: &'a Context,
+    gauge: Gauge<'a>,
     pub budget: Budget,
     most_counts: Cell<usize>,
-    /// The forecast seconds that have been done, and their total.
-    done: Cell<f64>,
+    /// The forecast for all of it.
     seconds: f64,
 }
 
@@ -176,22 +191,15 @@ impl<'a> BackRun<'a> {
         let advice = "take a smaller board, or raise `memory` if the machine has more";
         let budget = Budget::new(context.memory_budget(), what, advice);
         budget.claim(BASE_BYTES as usize)?;
-        Ok(Self { context, budget, most_counts: Cell::new(0), done: Cell::new(0.0), seconds })
+        let gauge = Gauge::new(context, Progress::default());
+        Ok(Self { gauge, budget, most_counts: Cell::new(0), seconds })
     }
 
     /// Reports a stage that was forecast to take so long, and that left this state.
-    pub fn passed(&self, schedule: &Schedule, stage: usize, seconds: f64, state: &KeptState) {
-        self.done.set(self.done.get() + seconds);
+    pub fn passed(&self, seconds: f64, state: &KeptState) {
         self.most_counts.set(self.most_counts.get().max(state.counts()));
-        self.context.report(&Progress {
-            column: schedule.stages[stage].columns,
-            columns: schedule.stages[schedule.stages.len() - 1].columns,
-            pass: 1,
-            passes: 1,
-            fraction: (self.done.get() / self.seconds).min(MOST_FRACTION),
-            memory_bytes: self.budget.held(),
-            ..Progress::default()
-        });
+        self.gauge.begin(seconds / self.seconds, 0.0);
+        self.gauge.end(|progress| progress.memory_bytes = self.budget.held());
     }
 
     pub fn report(&self, passes: usize, additions: u64) -> Report {

@@ -60,7 +60,8 @@ fn heat_agrees_in_large_blocks_and_in_any_weight() {
         for modulus in [3, u128::from(u64::MAX)] {
             let arithmetic = Arithmetic::modulo(modulus, eager().arch);
             let sweep = Stepwise::new(arithmetic, &tables, &run.budget, &context);
-            let residues = heat.pass(&sweep, &run).unwrap().into_iter().map(BigUint::from);
+            let residues =
+                heat.pass(&heat.rewinds, &sweep, &run).unwrap().into_iter().map(BigUint::from);
             assert!(residues.eq(expected.through.iter().map(|tours| tours % modulus)), "{modulus}");
         }
     }

@@ -153,7 +153,7 @@ impl<'a> BlockList<'a> {
         for (key, start) in starts {
             list.account.add(INDEX_BYTES)?;
             let start = u32::try_from(start * word_bytes / 4);
-            let start = start.map_err(|_| budget.exhausted(array.len()))?;
+            let start = start.map_err(|_| budget.exhausted())?;
             let word_bytes = word_bytes as u8;
             list.places.push((key, BlockPlace { chunk: 0, start, word_bytes, has_tours: false }));
         }
@@ -199,7 +199,7 @@ impl<'a> BlockList<'a> {
             let capacity = words.max(wanted.clamp(CHUNK_WORDS.start, CHUNK_WORDS.end));
             let mut chunk = Vec::new();
             let reserved = self.account.reserve(&mut chunk, capacity);
-            reserved.map_err(|_| self.account.budget.exhausted(8 * capacity))?;
+            reserved.map_err(|_| self.account.budget.exhausted())?;
             self.chunks.push(chunk);
         }
         self.words += words;
@@ -300,7 +300,7 @@ impl<'a> WordBuffer<'a> {
             let more_bytes = 8 * (length - self.words.len());
             self.account.add(more_bytes)?;
             let reserved = self.account.reserve(&mut self.words, length);
-            reserved.map_err(|_| self.account.budget.exhausted(more_bytes))?;
+            reserved.map_err(|_| self.account.budget.exhausted())?;
             self.words.resize(length, 0);
         }
         Ok(&mut self.words[..length])

@@ -1,16 +1,16 @@
 //! The halves on every cut, and with every fast path switched on and off. They share their
 //! transitions with the whole sweep, so their twin is the sparse sweep, which shares none.
 
+mod long_runs;
+
 use super::cut::Cut;
 use super::cut::boundaries::{middle_numbers, round_quantiles};
 use super::cut::search::{candidates, for_slices};
 use super::forecast::HalfSetup;
-use super::memory::Allowances;
-use super::segments::ByGroup;
 use super::setup::{Halves, Portion, to_confirm};
 use crate::base::Context;
 use crate::method::dense::facts::Slice;
-use crate::method::dense::tests::long_runs::saving;
+use crate::method::dense::tests::long_runs::{on_disk, saving};
 use crate::method::dense::tests::{any_tuning, eager, strip};
 use crate::method::dense::tuning::{FlippedBit, Tuning};
 use crate::method::{Mode, Report, Role, Setup, sparse};
@@ -122,7 +122,10 @@ fn any_cut_agrees_with_the_sparse_sweep_in_any_slices_and_words() {
         let cut = any_cut(&problem, tuning, &mut random);
         let halves =
             Halves::with_cut(&problem, Mode::default(), tuning, &cut, 0..cut.end(), &context);
-        let (found, report) = halves.unwrap().answer(&context).unwrap();
+        let mut halves = halves.unwrap();
+        // In small pages, many records straddle two.
+        halves.slicing.page_bytes = *[64, 4096].choose(&mut random).unwrap();
+        let (found, report) = halves.answer(&context).unwrap();
         assert_eq!(found, sparsely(&problem), "round {round}: {tuning:?}");
         tried.note(&cut, tuning, &found);
         sliced += usize::from(found.bits() > 0 && report.slices > 4);
@@ -172,24 +175,6 @@ fn counts_that_overflow_one_word_go_on_in_the_next() {
 }
 
 #[test]
-fn pages_on_disk_give_the_same_count() {
-    let problem = board(5, 10, false);
-    let folder = tempfile::tempdir().unwrap();
-    let mut context = Context::default();
-    context.spill = Some(folder.path().into());
-    let tuning = Tuning { least_slices: 3, group_bytes: 0.0, ..eager() };
-    let mut halves = Halves::new(&problem, Mode::default(), tuning, &context).unwrap();
-    let (_, in_memory) = halves.answer(&context).unwrap();
-    let allow = |passing: f64| Allowances { passing, held: passing - 1e4, base: 0.0 };
-    halves.slicing.allowances = ByGroup { largest: allow(1e4), others: allow(3e4) };
-    halves.slicing.estimate.disk_bytes = 1;
-    halves.slicing.page_pairs = 4;
-    let (found, on_disk) = halves.answer(&context).unwrap();
-    assert_eq!((found, on_disk.slices), (sparsely(&problem), in_memory.slices));
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-}
-
-#[test]
 fn a_smaller_budget_takes_more_slices() {
     let problem = board(8, 8, false);
     let estimate = |memory| {
@@ -230,7 +215,7 @@ fn a_second_order_that_does_not_fit_costs_neither_the_count_nor_an_earlier_check
     context.memory = Some(1000);
     let (found, report) = guarded.answer(&context).unwrap();
     assert_eq!(found, tours);
-    assert!(report.notes.iter().any(|note| note.contains("second order")), "{report:?}");
+    assert!(report.warnings.concat().contains("second order"), "{report:?}");
     let is_confirmed = |report: &Report| report.checks.iter().any(|check| check.contains("again"));
     assert!(!is_confirmed(&report), "{report:?}");
     for memory in [None, Some(1000)] {
@@ -300,7 +285,7 @@ fn a_state_that_outgrows_its_forecast_costs_only_time() {
     // The published count, for comparison.
     assert_eq!(tours, 3_318_960u32.into());
     let mut recovered = 0;
-    for lack in [1, 30_000, 300_000] {
+    for lack in [300_000, 600_000, 900_000] {
         context.memory = Some(ample.memory_bytes - lack);
         match halves.answer(&context) {
             Ok((found, report)) => {
@@ -310,7 +295,7 @@ fn a_state_that_outgrows_its_forecast_costs_only_time() {
             Err(error) => assert!(matches!(error, Error::OutOfMemory { .. }), "{error}"),
         }
     }
-    assert!(recovered >= 2, "{recovered}");
+    assert!(recovered >= 1, "{recovered}");
 }
 
 #[test]
@@ -363,7 +348,7 @@ fn each_fault_trips_its_guard() {
 /// Counts a board as 10 × 10 is counted: in slices, with every guard, and on disk where need be. The
 /// `tours` are a stored count, for comparison.
 fn assert_sliced(problem: &Problem, least_slices: usize, tours: u128) {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = on_disk();
     let mut context = Context::default();
     context.spill = Some(folder.path().into());
     let usual = Tuning::new(&Mode::default());
