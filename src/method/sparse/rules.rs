@@ -203,6 +203,7 @@ impl CycleRules {
         (0..self.digits).fold(key, |key, place| key.with(self.flag + 1 + place, digit(place)))
     }
 
+    #[inline(always)]
     fn finish<K: Key>(&self, step: &EdgeStep, subset: Subset, mut key: K, cycles: u8) -> (K, bool) {
         if key.get(self.flag) != self.flag {
             return (self.close(step, key), subset == 0);
@@ -217,7 +218,8 @@ impl CycleRules {
             return (key, false);
         }
         let edges = self.edges(key) + subset.count_ones() as usize;
-        let paths = || slots_in(step.occupied).filter(|&slot| degree(key, slot) == 1).count() / 2;
+        let paths =
+            |key: K| slots_in(step.occupied).filter(|&slot| degree(key, slot) == 1).count() / 2;
         let has_apex = match step.apex {
             Apex::Ahead => false,
             Apex::At(slot) => degree(key, slot) == 2,
@@ -226,14 +228,22 @@ impl CycleRules {
         if cycles > 0 {
             let has_length =
                 self.length.map_or(edges >= self.shortest.unwrap_or(0), |k| edges == k);
-            return (self.close(step, key), cycles == 1 && has_length && has_apex && paths() == 0);
+            return (
+                self.close(step, key),
+                cycles == 1 && has_length && has_apex && paths(key) == 0,
+            );
         }
         let apex_leaves = matches!(step.apex, Apex::At(slot) if step.frontier() >> slot & 1 == 0);
         if apex_leaves && !has_apex {
             return (key, false);
         }
+        // A bare vertex that can no longer be used has the same future as a full one.
+        for slot in slots_in(step.spent) {
+            let mate = key.get(slot);
+            key = key.with(slot, select_unpredictable(mate == slot, K::TOP, mate));
+        }
         // Each path needs one more edge at least.
-        let in_time = self.length.is_none_or(|length| edges + paths() <= length);
+        let in_time = self.length.is_none_or(|length| edges + paths(key) <= length);
         let counted = edges.min(self.length.or(self.shortest).unwrap_or(0));
         (self.with_edges(vacate(step, key), counted), in_time)
     }

@@ -73,6 +73,10 @@ pub(super) struct Touched {
 impl Touched {
     /// Whether its own edges let it have this degree after the step.
     pub fn allows(&self, goal: Degrees, degree: u8) -> bool {
+        if goal == Degrees::ZeroOrTwo && self.later == 1 {
+            // It is spent, and so never looks bare.
+            return degree > 0;
+        }
         degree <= self.earlier + self.edges.count_ones() as u8
             && goal.within_reach(degree, self.later)
     }
@@ -106,6 +110,9 @@ pub(super) struct EdgeStep {
     pub occupied: Slots,
     /// The slots of the vertices that it finishes.
     leaving: Slots,
+    /// The slots of the vertices that it leaves with one undecided edge, but for the apex and the
+    /// unlinked ones. Such a vertex cannot be used unless it has an edge already.
+    pub spent: Slots,
     /// Whether every vertex of the next readout has been touched.
     pub all_seen: bool,
     pub apex: Apex,
@@ -298,6 +305,10 @@ impl Scheduler<'_> {
             Some(apex) if !apex_was_finished => Apex::At(apex.slot),
             _ => Apex::Gone,
         };
+        let apex_slot = if let Apex::At(slot) = step.apex { 1 << slot } else { 0 };
+        let spent = step.vertices().iter().filter(|vertex| vertex.later == 1);
+        step.spent =
+            spent.fold(0, |slots, vertex| slots | 1 << vertex.slot) & !step.unlinked & !apex_slot;
         let step = step.settle(self.condition.goal);
         self.occupied = step.frontier();
         (step, taken)
