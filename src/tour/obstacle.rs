@@ -1,10 +1,17 @@
 //! Each [`Obstacle`] in words that name its cells, and the theorems on the knight's rectangles.
 
-use super::Tours;
 use super::posed::Posed;
+use super::{NoTour, Tours};
 use crate::count::lower::obstacle::{Obstacle, on_chequers, on_graph, rules_out};
 use crate::count::question::Kind;
 use crate::{Board, Cell, Piece, Subject, Wrap};
+
+impl Tours {
+    /// Why there is none, if a short argument or what is known of a knight's rectangles shows it.
+    pub(super) fn ruled_out(&self) -> Option<NoTour> {
+        on_rectangle(self).map(|reason| self.none(reason)).or_else(|| self.obstacle())
+    }
+}
 
 fn kind(closed: bool) -> Kind {
     if closed { Kind::Closed } else { Kind::Open }

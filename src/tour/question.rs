@@ -232,12 +232,6 @@ impl Tours {
         rules_out(self.subject(), &self.question).map(|reason| self.none(reason))
     }
 
-    /// The same, with what is known of a knight's rectangles.
-    pub(super) fn ruled_out(&self) -> Option<NoTour> {
-        let known = super::obstacle::on_rectangle(self).map(|reason| self.none(reason));
-        known.or_else(|| self.obstacle())
-    }
-
     /// Says that there are none of them.
     pub(super) fn none(&self, reason: impl Into<String>) -> NoTour {
         let name = |site| self.subject.name(site);

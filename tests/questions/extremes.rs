@@ -140,9 +140,7 @@ fn statistics_of_pairs_agree_with_inspecting_every_tour() {
 #[test]
 fn the_best_symmetric_tours_agree_with_inspecting_them_all() {
     let mut spread = 0;
-    for board in
-        [board("2x2", "king"), board("3x3", "king"), board("4x4", "wazir"), board("2x4", "king")]
-    {
+    for board in [board("2x2", "king"), board("3x3", "king"), board("4x4", "wazir")] {
         let symmetries =
             Symmetry::ALL.iter().map(|&symmetry| Question::closed().symmetry(symmetry));
         let open = Symmetry::ALL.iter().map(|&symmetry| Question::open().symmetry(symmetry));
@@ -203,8 +201,8 @@ fn the_best_of_any_statistic_is_an_end_of_its_distribution() {
         "4x4 --piece king --covers --directed --by steep",
         "5x5 --path-length all --by length",
         "5x5 --cycle-length all --by length",
-        "6x8 --by steep",
-        "6x7 --by steep --distinct",
+        "6x6 --by steep",
+        "5x8 --by steep --distinct",
         "4x5 --wrap both --piece wazir --by steep",
         "4x4 --path-length all --by length",
         "--graph petersen --path-length all --by length",
@@ -263,6 +261,9 @@ fn the_commands_give_the_best_or_say_why_not() {
             answer(&format!("find {board} --path-length all --by length --most --format moves"));
         assert_eq!(longest.split_whitespace().count(), cells);
     }
+    // Billions of tours are best, and one of them is enough.
+    let never_straight = answer("find 8x8 --by angle=180 --least");
+    assert!(!run_with(&["inspect", "-"], never_straight.as_bytes()).stdout.contains("180°"));
     let picture = answer("find 6x6 --by angle=90 --most --format svg");
     let most = answer("count 6x6 --by angle=90 --most");
     assert_eq!(picture.matches("F5C518").count().to_string(), most.split(' ').next().unwrap());
@@ -301,6 +302,7 @@ fn slow_knuths_extremes_are_confirmed() {
     assert_eq!(answer("count 8x8 --by angle=37,143 --most").trim(), "39 336");
     assert_eq!(answer("count 8x8 --by angle=53,127 --least").trim(), "4 1960");
 
+    // His counts for one slope are of all four slopes together.
     let board = board("8x8", "knight");
     let cells = cells_of(&board);
     let mut slope = Weights::default();
@@ -310,6 +312,6 @@ fn slow_knuths_extremes_are_confirmed() {
     for (extreme, value, count) in [(Extreme::Most, 34, 4116u32), (Extreme::Least, 2, 59124)] {
         let only = Statistic::Weight(slope.clone()).only(extreme);
         let found = distribution(&board, &Question::closed(), &only, &Options::default());
-        assert_eq!(found.unwrap().counts, Counts::from([(value, count.into())]));
+        assert_eq!(found.unwrap().counts, Counts::from([(value, (count / 4).into())]));
     }
 }

@@ -18,10 +18,11 @@ pub use weights::Weights;
 use super::sum::{Quantity, Sum};
 use super::{Purpose, Table};
 use crate::method::{Best, By, Goal, Histogram, PlainCount};
-use crate::{Error, Estimate, Family, Options, Place, Question, Report, Result, Subject};
+use crate::{Error, Estimate, Family, Method, Options, Place, Question, Report, Result, Subject};
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
+use std::time::Duration;
 
 /// A count, divided by the values of a statistic.
 #[derive(Clone, Debug, Default)]
@@ -80,6 +81,42 @@ impl<'a> Measure<'a> {
         let (count, report) = sum.run(&PlainCount)?;
         let score = subject.size() as i64 - self.offset;
         Ok((count != BigUint::ZERO).then(|| (Histogram::from_iter([(score, count)]), report)))
+    }
+
+    /// A bound may prune too little. So where the dense sweep can give the whole distribution, the
+    /// search for one value gets only as long as that would take.
+    fn race(&self, sum: &Sum) -> Result<(Histogram, Report)> {
+        /// A search that ends in this time has cost less than pricing the dense sweep may.
+        const BRIEF: Duration = Duration::from_secs(1);
+        let Options { method, double_check, ref context, .. } = self.sweeping;
+        let is_free = method == Method::Auto && !double_check && context.timeout.is_none();
+        if self.best.is_none() || self.statistic.is_geometric() || !is_free {
+            return sum.run(self);
+        }
+        let with = |options: Options| {
+            Sum::new(sum.subject, &sum.question, Purpose::Answer, &options)?
+                .posed_for(self)?
+                .run(self)
+        };
+        let within = |time| match with(self.sweeping.clone().timeout(time)) {
+            Err(Error::Limit(_)) => None,
+            outcome => Some(outcome),
+        };
+        if let Some(outcome) = within(BRIEF) {
+            return outcome;
+        }
+        let dense = self.sweeping.clone().method(Method::Dense);
+        let cost = Sum::new(sum.subject, &sum.question, Purpose::Answer, &dense)?
+            .posed_for(self)?
+            .estimate(self);
+        match cost
+            .ok()
+            .filter(|cost| cost.fits)
+            .and_then(|cost| Duration::try_from_secs_f64(cost.seconds).ok())
+        {
+            Some(time) => within(time).unwrap_or_else(|| with(dense)),
+            None => sum.run(self),
+        }
     }
 
     fn table<'s>(
@@ -181,7 +218,7 @@ pub fn distribution(
     let sum = measure.sum(&subject, question)?;
     let (tally, report) = match measure.of_tours(&subject, question)? {
         Some(found) => found,
-        None => sum.run(&measure)?,
+        None => measure.race(&sum)?,
     };
     Ok(Distribution { counts: measure.by_value(tally), report })
 }

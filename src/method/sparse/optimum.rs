@@ -76,10 +76,10 @@ pub(crate) struct Optimiser {
     problem: Problem,
     goal: Best,
     setup: SparseSetup,
-    /// Those that the setup is not using: a beam's stages, or a round's.
-    spare_stages: Vec<EdgeStage>,
     charges: Charges,
-    is_bounded: bool,
+    /// The stages and charges that are not in use: a beam's, or a round's. Without a bound there are
+    /// no beams.
+    spare: Option<(Vec<EdgeStage>, Charges)>,
     /// No set scores less than this, and none scores more than the ceiling.
     floor: i64,
     ceiling: i64,
@@ -106,10 +106,11 @@ impl Optimiser {
         let is_bounded = states > WORTH_A_BOUND * order.edges.len() as f64;
         #[cfg(test)]
         let is_bounded = is_bounded || ALWAYS_BOUNDED.get() && !order.edges.is_empty();
-        let charges = if is_bounded {
-            Charges::bounded(&factors, context)?
+        let (charges, guide) = if is_bounded {
+            let (of_a_round, of_a_beam) = Charges::bounded(&factors, context)?;
+            (of_a_round, Some(of_a_beam))
         } else {
-            Charges::unbounded(&factors, false)?
+            (Charges::unbounded(&factors, false)?, None)
         };
 
         let unknown = EdgeOrder { levels: vec![1.0; order.edges.len()], ..order };
@@ -121,9 +122,8 @@ impl Optimiser {
         Ok(Self {
             problem: problem.clone(),
             goal,
-            spare_stages: setup.schedule.stepwise(),
+            spare: guide.map(|guide| (setup.schedule.stepwise(), guide)),
             setup,
-            is_bounded,
             floor: rounded_up(charges.bound()),
             ceiling: rounded_up(factors.ceiling()),
             charges,
@@ -144,7 +144,7 @@ impl Optimiser {
     /// of them are wanted, that is their count.
     pub fn solve(&mut self, all: bool, context: &Context) -> Result<Option<(i64, BigUint)>> {
         let outcome = self.close_in(all, context);
-        if matches!(outcome, Err(Error::OutOfMemory { .. })) && self.is_bounded {
+        if matches!(outcome, Err(Error::OutOfMemory { .. })) {
             // The message is worth one more beam, and stands without it too.
             let fitting = context.memory_budget() / BEAM_BYTES;
             let _ = self.beam(fitting.min(LAST_BEAM) as usize, context);
@@ -158,9 +158,7 @@ impl Optimiser {
         let mut peak = 0;
         let mut width = NARROWEST_BEAM;
         loop {
-            if self.is_bounded {
-                self.beam(width, context)?;
-            }
+            self.beam(width, context)?;
             // One set is enough if none is better.
             let spared = if all { 0 } else { self.stride };
             let highest = self.best.as_ref().map_or(self.ceiling, |best| best.score - spared);
@@ -169,7 +167,7 @@ impl Optimiser {
             }
             let rise = (self.rise - 1).saturating_mul(self.stride);
             let aim = self.floor.saturating_add(rise).min(highest);
-            let has_beams = self.is_bounded && self.aim_of_a_beam().is_some();
+            let has_beams = self.aim_of_a_beam().is_some();
             let most_states =
                 if has_beams { width.saturating_mul(BEAM_PART * PATIENCE) } else { usize::MAX };
             match self.sweep(aim, None, most_states, context)? {
@@ -206,10 +204,10 @@ impl Optimiser {
         Ok(())
     }
 
-    /// The highest score that would be better than any so far, if there can be one.
+    /// The highest score that would be better than any so far, if a beam could find one.
     fn aim_of_a_beam(&self) -> Option<i64> {
         let aim = self.best.as_ref().map_or(self.ceiling, |best| best.score - self.stride);
-        (aim >= self.floor).then_some(aim)
+        (self.spare.is_some() && aim >= self.floor).then_some(aim)
     }
 
     /// Looks for a better set, unless so wide a beam has been tried.
@@ -226,8 +224,11 @@ impl Optimiser {
 
     /// Gets ready for a round, or for a beam of some width.
     fn aim_at(&mut self, aim: i64, beam: Option<usize>) {
-        if beam.is_some() != self.charges.beam.is_some() {
-            std::mem::swap(&mut self.setup.schedule.stages, &mut self.spare_stages);
+        if let Some((stages, charges)) = &mut self.spare
+            && beam.is_some() != self.charges.beam.is_some()
+        {
+            std::mem::swap(&mut self.setup.schedule.stages, stages);
+            std::mem::swap(&mut self.charges, charges);
         }
         self.charges.aim_at(aim, beam);
     }

@@ -19,7 +19,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 /// Added to a subset, it says that the whole set is to be replaced by its mirror image.
-pub(in crate::method::sparse) const MIRRORED: Subset = Subsets::BITS as Subset;
+pub(crate) const MIRRORED: Subset = Subsets::BITS as Subset;
 
 /// Where a factor's label lies in a key.
 #[derive(Clone, Copy, Default)]
@@ -87,7 +87,7 @@ struct Halving {
     middle: usize,
 }
 
-pub(in crate::method::sparse) struct Charges {
+pub(crate) struct Charges {
     /// The readings of the edge at each time.
     readings: Lists<Reading>,
     charges: Lists<Charge>,
@@ -113,32 +113,39 @@ impl Charges {
     /// Those of a sweep with no bound. It keeps every score, or only the least.
     pub fn unbounded(factors: &Factors, keeps_all: bool) -> Result<Self> {
         let prices = prices::rounded(factors, &factors.uniform(0.0), 1);
-        Self::new(factors, &prices, 1, None, keeps_all)
+        Self::new(factors, &prices, 1, 0.0, None, keeps_all)
     }
 
-    /// Those of a sweep for the least score, with as high a bound as can be found.
-    pub fn bounded(factors: &Factors, context: &Context) -> Result<Self> {
+    /// Those of a sweep for the least score, with as high a bound as can be found, and those of a beam.
+    ///
+    /// A beam's are blurred by one typical score, so that of two states that are about as cheap it
+    /// prefers the one with more ways on. Otherwise most of its states would come to a dead end.
+    pub fn bounded(factors: &Factors, context: &Context) -> Result<(Self, Self)> {
         let unit = prices::unit(factors);
         let prices = prices::rounded(factors, &prices::evened(factors, context)?, unit);
-        match Mirror::of(factors) {
-            Some(mirror) => {
-                Self::new(factors, &mirror.doubled(factors, &prices), 2 * unit, Some(mirror), false)
-            }
-            None => Self::new(factors, &prices, unit, None, false),
-        }
+        let blur = (unit * factors.typical_score()) as f64;
+        let of_a_beam = Self::new(factors, &prices, unit, blur, None, false)?;
+        let mirror = Mirror::of(factors);
+        let (prices, unit) = match &mirror {
+            Some(mirror) => (mirror.doubled(factors, &prices), 2 * unit),
+            None => (prices, unit),
+        };
+        Ok((Self::new(factors, &prices, unit, 0.0, mirror, false)?, of_a_beam))
     }
 
-    /// The prices are in 1/`unit` of a score.
+    /// The prices and the blur are in 1/`unit` of a score.
     fn new(
         factors: &Factors,
         prices: &Prices<i64>,
         unit: i64,
+        blur: f64,
         mirror: Option<Mirror>,
         keeps_all: bool,
     ) -> Result<Self> {
         let priced = factors.all.iter().zip(prices);
-        let diagrams =
-            Vec::from_iter(priced.map(|(factor, prices)| factor.diagram.priced(unit, prices)));
+        let diagrams = Vec::from_iter(
+            priced.map(|(factor, prices)| factor.diagram.priced(unit, prices, blur)),
+        );
         // The sums count in halves, since half of a factor may be early.
         let halves_of_excess = |factor: usize| match &mirror {
             Some(mirror) => mirror.early_halves(factors, factor),
@@ -216,7 +223,7 @@ impl Charges {
 
     /// Whether a count is right only if its score is the very one that was aimed at.
     pub fn is_halved(&self) -> bool {
-        self.halving.is_some() && self.beam.is_none()
+        self.halving.is_some()
     }
 
     /// Says which score the sets have that a walk goes back from.
@@ -246,7 +253,7 @@ impl Charges {
 
     /// Whether the excess is still held to half of the room at this time.
     fn is_early(&self, time: usize) -> bool {
-        self.is_halved() && self.halving.as_ref().is_some_and(|halving| time <= halving.middle)
+        self.halving.as_ref().is_some_and(|halving| time <= halving.middle)
     }
 
     /// Charges each state for a subset of a step, and withdraws what is no longer `allowed`.

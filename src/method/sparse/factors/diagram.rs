@@ -23,6 +23,15 @@ pub(super) struct Arc {
 /// Where it leads to leave the level's edge out, and to take it, if that is allowed.
 pub(super) type Node = [Option<Arc>; 2];
 
+/// A little less than the smaller of two numbers, if they are within `blur` of each other.
+#[inline(always)]
+pub(super) fn soft_min(a: f64, b: f64, blur: f64) -> f64 {
+    let least = if a < b { a } else { b };
+    let gap = blur - (a - b).abs();
+    let overlap = if gap > 0.0 { gap } else { 0.0 };
+    least - overlap * overlap * (0.25 / blur)
+}
+
 /// The sets of a factor's edges that are allowed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Allowed {
@@ -72,7 +81,7 @@ impl Past {
 pub(super) struct Diagram {
     /// The nodes of each edge. The first level has one, and the arcs of the last lead to label 0.
     pub levels: Vec<Vec<Node>>,
-    /// The least score of any set that is allowed.
+    /// No set that is allowed scores less.
     pub least: i64,
 }
 
@@ -104,11 +113,12 @@ impl Diagram {
                 .push(Vec::from_iter(pasts.iter().map(|past| [arc(past, false), arc(past, true)])));
             pasts = next;
         }
-        Self { levels, least: 0 }.reduced()
+        Self { levels, least: 0 }.reduced(0.0)
     }
 
-    /// The diagram of `unit` times the score, plus a price for each edge that is taken.
-    pub fn priced(&self, unit: i64, prices: &[i64]) -> Self {
+    /// The diagram of `unit` times the score, plus a price for each edge that is taken. With a
+    /// `blur`, a node that has several cheap ways on seems cheaper than one that has only the best.
+    pub fn priced(&self, unit: i64, prices: &[i64], blur: f64) -> Self {
         let mut levels = self.levels.clone();
         for (nodes, price) in levels.iter_mut().zip(prices) {
             for node in nodes {
@@ -117,12 +127,12 @@ impl Diagram {
                 }
             }
         }
-        Self { levels, least: unit * self.least }.reduced()
+        Self { levels, least: unit * self.least }.reduced(blur)
     }
 
     /// From the last level to the first: moves the cost that a node cannot avoid to the arcs that
     /// lead to it, merges the nodes that then are equal, and drops those that lead nowhere.
-    fn reduced(mut self) -> Self {
+    fn reduced(mut self, blur: f64) -> Self {
         // What an arc to each node of the level below becomes.
         let mut below = vec![Some(Arc { to: 0, cost: 0 })];
         for nodes in self.levels.iter_mut().rev() {
@@ -132,7 +142,12 @@ impl Diagram {
                     let onward = below[usize::from(arc?.to)]?;
                     Some(Arc { to: onward.to, cost: arc?.cost + onward.cost })
                 });
-                let least = node.iter().flatten().map(|arc| arc.cost).min()?;
+                let mut least = node.iter().flatten().map(|arc| arc.cost).min()?;
+                if let [Some(leaves), Some(takes)] = node
+                    && blur > 0.0
+                {
+                    least += soft_min(0.0, leaves.cost.abs_diff(takes.cost) as f64, blur) as i64;
+                }
                 let node = node.map(|arc| arc.map(|arc| Arc { cost: arc.cost - least, ..arc }));
                 let label = merged.iter().position(|other| *other == node).unwrap_or_else(|| {
                     merged.push(node);

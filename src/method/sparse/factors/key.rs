@@ -4,7 +4,7 @@ use crate::method::sparse::key::{Key, Slot, Tab, Wide, absorb};
 
 /// The mates of a state, and its [`Tab`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::method::sparse) struct Labelled<K: Copy, const WORDS: usize> {
+pub(crate) struct Labelled<K: Copy, const WORDS: usize> {
     mates: K,
     labels: [u64; WORDS],
     score: i64,
@@ -12,8 +12,8 @@ pub(in crate::method::sparse) struct Labelled<K: Copy, const WORDS: usize> {
 }
 
 /// It has room for the angles on a knight's board of 12 rows.
-pub(in crate::method::sparse) type LongLabelled = Labelled<u128, 2>;
-pub(in crate::method::sparse) type WideLabelled = Labelled<Wide, 8>;
+pub(crate) type LongLabelled = Labelled<u128, 2>;
+pub(crate) type WideLabelled = Labelled<Wide, 8>;
 
 impl<K: Copy, const WORDS: usize> Labelled<K, WORDS> {
     pub const WORDS: usize = WORDS;

@@ -9,6 +9,7 @@
 //! No proof rests on any of this. The prices are rounded to integers that add up exactly, and any
 //! such prices give a true bound. There are no library functions, so all machines find the same.
 
+use super::diagram::soft_min;
 use super::sum::{Factors, Prices, Seat};
 use crate::Result;
 use crate::base::Context;
@@ -18,7 +19,7 @@ use crate::base::Context;
 const FIRST_BLUR: f64 = 2.0;
 const LAST_BLUR: f64 = 0.004;
 /// The rounds over all edges, forth and back, between one halving of the blur and the next. Five
-/// times as many give no better bound on that board.
+/// times as many give no better bound for the turns of 10 × 10.
 const ROUNDS: usize = 40;
 /// A factor that must have an edge, or cannot, is taken to be this reluctant, in largest scores.
 const MOST_RELUCTANCE: f64 = 30.0;
@@ -62,7 +63,7 @@ pub(super) fn evened(factors: &Factors, context: &Context) -> Result<Prices<f64>
     let mut market = Market::new(factors, &prices, FIRST_BLUR * largest_score(factors) as f64);
     let last_blur = LAST_BLUR * factors.typical_score() as f64;
     let times = 0..factors.order.len();
-    while market.blur > last_blur {
+    while market.blur >= last_blur {
         for _ in 0..ROUNDS {
             context.proceed()?;
             for time in times.clone().rev() {
@@ -86,15 +87,6 @@ pub(super) fn evened(factors: &Factors, context: &Context) -> Result<Prices<f64>
 
 /// The cost of what is not allowed. It is finite, so that it can be subtracted.
 const NEVER: f64 = 1e100;
-
-/// A little less than the smaller of two numbers, if they are within `blur` of each other.
-#[inline(always)]
-fn soft_min(a: f64, b: f64, blur: f64) -> f64 {
-    let least = if a < b { a } else { b };
-    let gap = blur - (a - b).abs();
-    let overlap = if gap > 0.0 { gap } else { 0.0 };
-    least - overlap * overlap * (0.25 / blur)
-}
 
 /// An arc between nodes that are numbered through all the diagrams.
 struct Link {

@@ -31,7 +31,7 @@ pub(super) struct Seat {
 pub(super) type Prices<T> = Vec<Vec<T>>;
 
 /// The factors of a problem. The first are its vertices, in their order.
-pub(in crate::method::sparse) struct Factors<'p> {
+pub(crate) struct Factors<'p> {
     pub(super) problem: &'p Problem,
     /// The problem's edge at each time.
     pub(super) order: Vec<usize>,
