@@ -19,7 +19,7 @@ const STORED: [(&str, u64, u64); 16] = [
     ("count 5x8 --open --method halves", 77_783, 1_627_431),
     ("count 5x12 --method sparse", 19_785, 594_360),
     ("count 10x10 --piece wazir --method sparse", 2_097, 84_566),
-    ("count 5x6 --path-length all --method sparse", 23_844, 482_308),
+    ("count 5x6 --path-length all --method sparse", 18_733, 384_468),
     ("count 6x6 --by steep --method sparse", 2_676, 20_475),
     ("table 3 --to 100 --method matrix", 77, 53_800),
     ("count 3x100000 --mod 1000000007 --method recurrence", 77, 16_271),

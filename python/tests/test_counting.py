@@ -178,3 +178,17 @@ def test_reports_and_notes(
     assert capfd.readouterr() == ("", "")
     tc.count("5x6", method="sparse", stats=True)
     assert "sparse" in capfd.readouterr().err
+
+
+def test_the_best_tours():
+    assert tc.count("6x6", by="turns") == {32: 18, 33: 344, 34: 1816, 35: 4504, 36: 3180}
+    assert tc.count("6x6", by="angle=180", most=True) == {4: 18}
+    assert tc.table(6, from_=5, to=6, by="turns", least=True)[6] == {32: 18}
+    straightest = list(tc.tours("6x6", by="turns", least=True))
+    assert [tc.inspect(tour).angles[180] for tour in straightest] == [4] * 18
+    assert tc.sample("6x6", by="turns", least=True, seed=1)[0] in straightest
+    distances = [("a", "b", 1), ("b", "c", 2), ("c", "a", 4)]
+    cheapest = tc.find(distances, open=True, by="weight", least=True)
+    assert (cheapest.cells, cheapest.value) == (["a", "b", "c"], 3)
+    with pytest.raises(ValueError, match="`least` needs `by`"):
+        tc.count("6x6", least=True)
