@@ -31,6 +31,8 @@ use method::dense::kernel::{loops, tiles};
 use method::dense::state::matching::size;
 use method::dense::state::operation::{BlockTerm, Operation};
 use pulp::Arch;
+// The kernel looks for these at the root of its crate.
+use tourcount::{Cancel, Error, Result};
 
 /// Times each operation into a block of 4 pairs, which fits the nearest cache, and of 6.
 fn operations<A: Weight, const L: usize>(
