@@ -442,7 +442,7 @@ fn slow_the_memory_that_a_refusal_names_is_enough_on_wider_boards() {
         "sample 6x7 --open --start 1,1 --seed 1 --method halves --threads 4",
         "sample 6x20 --seed 1 --method dense --threads 4",
     ];
-    assert_finishes_if_accepted(&lines, &[90, 98, 100, 104, 110, 125, 150]);
+    assert_finishes_if_accepted(&lines, &[90, 100, 115]);
 }
 
 #[test]

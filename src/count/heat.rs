@@ -199,15 +199,19 @@ fn check(subject: &Subject, question: &Question, options: &Options) -> Result<()
 fn edge_totals(part: &Part, lowered: &Lowered, options: &Options) -> Result<(EdgeTotals, Report)> {
     let context = &options.context;
     let counted = OnceCell::new();
-    let separate_count = || -> Result<&BigUint> {
+    // It takes little of the time, so it leaves the share that is `done` as it is.
+    let separate_count = |done: f64| -> Result<&BigUint> {
         if let Some(count) = counted.get() {
             return Ok(count);
         }
-        let plain = Options { context: context.clone(), ..Options::default() };
+        let mut plain =
+            Options { context: context.aside().during(done..done), ..Options::default() };
+        // Its advice on saving is not for heat.
+        plain.context.on_notice = None;
         let count = super::count(part.subject.clone(), &part.question, &plain)?.value;
         Ok(counted.get_or_init(|| count))
     };
-    let sets: Bound = &|| Ok(separate_count()? / lowered.directions);
+    let sets: Bound = &|| Ok(separate_count(0.0)? / lowered.directions);
 
     let exact = Options { modulus: None, ..options.clone() };
     let prepared = Prepared::new(Task { part, goal: &sets }, &exact)?;
@@ -218,7 +222,7 @@ fn edge_totals(part: &Part, lowered: &Lowered, options: &Options) -> Result<(Edg
     }
 
     let failed = |what: &str| Error::CheckFailed(format!("{what}; test the machine and try again"));
-    if totals.sets != *separate_count()? {
+    if totals.sets != *separate_count(1.0)? {
         return Err(failed("the heat and a separate count disagree on the number of tours"));
     }
     report.checks.push("a separate count gave the same total".into());
