@@ -447,11 +447,14 @@ fn what_has_no_law_is_refused() {
 }
 
 #[test]
-fn a_law_is_written_as_text_and_as_json() {
+fn a_law_is_written_as_text_latex_and_json() {
     let json = common::answer("growth 3 --format json");
     let keys = r#"{"growth":"3.119490456755","coefficients":["1.8986448800e-4"],"odd_coefficients":["0"],"#;
     assert!(json.starts_with(keys), "{json}");
     let text = common::answer("growth 3");
     assert!(text.contains("even n: a(n) ~ 1.8986448800e-4 * 3.119490456755^n\n"), "{text}");
     assert!(text.contains("status: extrapolated; fits to four windows"), "{text}");
+    let latex = common::answer("growth 3 --format latex");
+    let even = r"a(n) &\sim 1.8986448800 \cdot 10^{-4} \cdot 3.119490456755^n && \text{for even";
+    assert!(latex.contains(even) && latex.contains("&= o(3.119490456755^n)"), "{latex}");
 }

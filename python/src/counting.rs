@@ -18,6 +18,7 @@ use tourcount::{GridReport, Share};
 pub fn count<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
     let (task, _, options) = call.prepare(Request::count)?;
     let CountTask { subject, question, statistic, .. } = task;
+    let exact = options.asked_modulus().is_none();
     let (value, report) = call.run_on(subject.size(), options, move |options| {
         Ok(if let Some(by) = &statistic {
             let found = tourcount::distribution(&subject, &question, by, options)?;
@@ -28,7 +29,7 @@ pub fn count<'py>(call: &mut Call<'py>) -> Outcome<Object<'py>> {
         })
     })?;
     call.tell(&report)?;
-    in_python(call.py, value)
+    in_python(call.py, value, exact)
 }
 
 impl Call<'_> {

@@ -17,10 +17,13 @@ use tourcount::{BigUint, Options, Result};
 /// Its column, its n and its value.
 type Term = (usize, i128, TermValue);
 
-pub fn in_python(py: Python<'_>, value: TermValue) -> Outcome<Object<'_>> {
+/// The counts are not `exact` if they are residues.
+pub fn in_python(py: Python<'_>, value: TermValue, exact: bool) -> Outcome<Object<'_>> {
     match value {
         TermValue::Count(count) => object(py, count),
-        TermValue::Distribution(counts) => object(py, counts),
+        TermValue::Distribution(counts) => {
+            Ok(python!(py, _results.Distribution).call1((counts, exact))?)
+        }
     }
 }
 
@@ -28,13 +31,14 @@ pub fn in_python(py: Python<'_>, value: TermValue) -> Outcome<Object<'_>> {
 pub struct Gathered<'py> {
     each: Option<Object<'py>>,
     room: Room,
+    exact: bool,
 }
 
 impl<'py> Gathered<'py> {
     pub fn new(call: &mut Call<'py>) -> Outcome<Self> {
         match call.take("each") {
             Some(each) if !each.value.is_callable() => Err(each.not("a function")),
-            each => Ok(Self { each: each.map(|each| each.value), room: Room::new() }),
+            each => Ok(Self { each: each.map(|each| each.value), room: Room::new(), exact: true }),
         }
     }
 
@@ -47,6 +51,7 @@ impl<'py> Gathered<'py> {
         columns: &[Bound<'py, PyDict>],
         work: impl FnOnce(&Options, &dyn Fn(Term) -> Result<()>) -> Result<T> + Send + 'static,
     ) -> Outcome<T> {
+        self.exact = options.asked_modulus().is_none();
         let mut job = Job::start(options, call.watch, work)?;
         job.finish(call.py, |term| self.add(columns, term)).or_else(|failure| {
             self.each = None;
@@ -64,7 +69,7 @@ impl<'py> Gathered<'py> {
             TermValue::Distribution(counts) => counts.values().map(bytes).sum(),
         })?;
         let terms = &columns[column];
-        let value = in_python(terms.py(), value)?;
+        let value = in_python(terms.py(), value, self.exact)?;
         terms.set_item(n, &value)?;
         if let Some(each) = &self.each {
             each.call1((n, value))?;

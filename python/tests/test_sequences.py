@@ -42,6 +42,15 @@ def test_the_generating_function_in_sympy(three_rows: tc.Recurrence) -> None:
     assert (series * bottom - top).rem(sympy.Poly(x**50)).is_zero
 
 
+def test_the_law_of_growth_in_sympy(three_rows: tc.Recurrence) -> None:
+    law = tc.growth(3).to_sympy()
+    assert float(law.subs("n", 200)) == pytest.approx(three_rows[100], rel=1e-3)
+    assert law.subs("n", 201) == 0
+    # The ladder of n rungs has n^2 - n + 2 open tours.
+    ladder = tc.growth(2, piece="grid", open=True).to_sympy()
+    assert float(ladder.subs("n", 1000)) == pytest.approx(999_002, rel=1e-2)
+
+
 def test_growth(three_rows: tc.Recurrence) -> None:
     law = tc.growth(3)
     assert law.growth == pytest.approx(three_rows.growth) and law.digits in str(law)

@@ -17,6 +17,7 @@ from ._native import VERSION, Graph
 from ._results import (
     Approximation,
     Checked,
+    Distribution,
     Estimate,
     Existence,
     Finding,
@@ -53,6 +54,7 @@ __all__ = [
     "ArgumentError",
     "CheckFailedError",
     "Checked",
+    "Distribution",
     "Estimate",
     "Existence",
     "Finding",

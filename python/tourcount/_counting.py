@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Annotated, Any, Literal, Unpack, overload
 
+from ._families import table_of
 from ._keywords import (
     Entries,
     Extremes,
@@ -21,10 +22,11 @@ from ._keywords import (
     documented,
 )
 from ._native import call
-from ._results import Approximation, Estimate, Heat, Picture
+from ._results import Approximation, Distribution, Estimate, Heat, Picture
 from ._values import is_several
 
 Rows = Integer | str | Collection[Integer] | None
+Family = Callable[[int], Subject]
 TableFormat = Literal["bfile", "data", "csv", "json", "markdown", "latex"]
 DistributionFormat = Literal["text", "csv", "json"]
 Each = Callable[[int, Any], object] | None
@@ -64,7 +66,7 @@ def count(subject: Subject | None = None, **keywords: Unpack[_Count]) -> int: ..
 @overload
 def count(
     subject: Subject | None = None, *, by: Statistic, **keywords: Unpack[_Distribution]
-) -> dict[int, int]: ...
+) -> Distribution: ...
 @overload
 def count(
     subject: Subject | None = None,
@@ -72,7 +74,7 @@ def count(
     weights: Weights,
     by: Statistic | None = None,
     **keywords: Unpack[_Distribution],
-) -> dict[int, int]: ...
+) -> Distribution: ...
 @documented
 def count(
     subject: Subject | None = None,
@@ -80,7 +82,7 @@ def count(
     by: Statistic | None = None,
     weights: Weights | None = None,
     **keywords: Unpack[_Distribution],
-) -> int | dict[int, int]:
+) -> int | Distribution:
     """Counts the closed tours of a board or graph exactly, or what the keywords ask for.
 
     A board is "8x8" or (8, 8), a box has more sides, and the piece is the knight; with
@@ -120,7 +122,7 @@ def heat(subject: Subject | None = None, **keywords: Unpack[_Count]) -> Heat:
 
 @overload
 def table(
-    rows: Integer | str | None = None, *, each: Each = None, **keywords: Unpack[Table]
+    rows: Integer | str | Family | None = None, *, each: Each = None, **keywords: Unpack[Table]
 ) -> dict[int, int]: ...
 @overload
 def table(
@@ -134,7 +136,7 @@ def table(
 ) -> None: ...
 @overload
 def table(
-    rows: Rows = None,
+    rows: Rows | Family = None,
     *,
     by: Statistic | None = None,
     weights: Weights | None = None,
@@ -145,7 +147,7 @@ def table(
 ) -> Any: ...
 @documented
 def table(
-    rows: Rows = None,
+    rows: Rows | Family = None,
     *,
     by: Statistic | None = None,
     weights: Weights | None = None,
@@ -156,7 +158,8 @@ def table(
 ) -> Any:
     """Counts on boards of so many rows and growing length, all in one go, as {n: count}.
 
-    In place of the rows, a string names the boards, such as "4x(2n+1)" or "antidiagonals".
+    In place of the rows, a string names the boards, such as "4x(2n+1)" or "antidiagonals". Or a
+    function gives the board or graph of each n.
     Several widths give {rows: {n: count}}. Each goes as far as it fits, and a warning names any
     that ends early. `each(n, count)` is called as soon as a term is certain. If the table is
     interrupted or fails, the exception's attribute `terms` holds what was finished.
@@ -170,6 +173,10 @@ def table(
     >>> table(3, step=2, to=7, format="data")
     '0, 0, 0, 0, 16, 176, 1536\\n'
     """
+    if callable(rows):
+        return table_of(
+            rows, each, dict(keywords), by=by, weights=weights, format=format, output=output
+        )
     return call(
         "table",
         keywords,
@@ -234,6 +241,6 @@ def share(
 
 
 @documented
-def combine(shares: Iterable[Source], **keywords: Unpack[Resources]) -> int | dict[int, int]:
+def combine(shares: Iterable[Source], **keywords: Unpack[Resources]) -> int | Distribution:
     """The count or table that a full set of shares determines. Each is a text or a file."""
     return call("combine", keywords, shares=shares)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, InitVar, dataclass, field, fields
 from decimal import Decimal
+from fractions import Fraction
 from itertools import count
 from typing import Any, Self, SupportsIndex, overload
 
@@ -38,6 +39,32 @@ class Report:
     checks: list[str]
     notes: list[str]
     warnings: list[str]
+
+
+class Distribution(dict[int, int]):
+    """{value: count} for a statistic."""
+
+    def __init__(self, counts: Any = (), exact: bool = True) -> None:
+        super().__init__(counts)
+        self._exact = exact
+
+    def _moment(self, power: int) -> Fraction:
+        if not self._exact:
+            raise ValueError("residues have no mean or variance; count without `mod`")
+        if not any(self.values()):
+            raise ValueError("nothing was counted, so there is no mean or variance")
+        return Fraction(
+            sum(value**power * ways for value, ways in self.items()), sum(self.values())
+        )
+
+    @property
+    def mean(self) -> Fraction:
+        """Of the statistic, over all that was counted."""
+        return self._moment(1)
+
+    @property
+    def variance(self) -> Fraction:
+        return self._moment(2) - self.mean**2
 
 
 @dataclass(frozen=True, repr=False)
@@ -148,6 +175,15 @@ class Heat(Picture):
     """The open tours that have an end at each cell or vertex."""
     exact: bool
     """It is false for residues, which have no picture."""
+
+    def ends_array(self) -> Any:
+        """The `ends` on a board as a NumPy array of floats, which `imshow` takes. A hole is NaN."""
+        import numpy
+
+        rows = json.loads(self.format("json")).get("ends")
+        if isinstance(rows, list):
+            return numpy.array([[float(ends or "nan") for ends in row] for row in rows])
+        raise ValueError("only open tours on a board have an array of ends")
 
     def __repr__(self) -> str:
         return str(self)
@@ -377,6 +413,23 @@ class GrowthLaw(Result):
 
     def __float__(self) -> float:
         return self.growth
+
+    def to_sympy(self, n: Any = None) -> Any:
+        """What a(n) approaches, in the given symbol or else in n."""
+        import sympy
+
+        n = sympy.Symbol("n") if n is None else n
+
+        def law(coefficients: list[float]) -> Any:
+            factor = sum(c * n**power for power, c in enumerate(coefficients) if c)
+            return factor * sympy.Float(self.digits) ** n
+
+        if self.odd_coefficients is None:
+            return law(self.coefficients)
+        is_even = sympy.Eq(sympy.Mod(n, 2), 0)
+        return sympy.Piecewise(
+            (law(self.coefficients), is_even), (law(self.odd_coefficients), True)
+        )
 
 
 @dataclass(frozen=True)

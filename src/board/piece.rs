@@ -11,10 +11,12 @@ use std::str::FromStr;
 
 type Leap = (usize, usize);
 
-const NAMED: [(&str, &[Leap]); 6] = [
+const NAMED: [(&str, &[Leap]); 7] = [
     ("knight", &[(1, 2)]),
     ("king", &[(0, 1), (1, 1)]),
     ("wazir", &[(0, 1)]),
+    // A piece prints by the first of its names.
+    ("grid", &[(0, 1)]),
     ("camel", &[(1, 3)]),
     ("zebra", &[(2, 3)]),
     ("giraffe", &[(1, 4)]),
@@ -28,8 +30,8 @@ const MOST_LEAPS: usize = 100;
 
 /// A leaper, a rook, a bishop, or a sum of these.
 ///
-/// It parses from a name (`knight`, `king`, `wazir`, `camel`, `zebra`, `giraffe`, `rook`,
-/// `bishop`, `queen`), a leap, or a sum of these.
+/// It parses from a name (`knight`, `king`, `wazir` or `grid`, `camel`, `zebra`, `giraffe`,
+/// `rook`, `bishop`, `queen`), a leap, or a sum of these.
 ///
 /// ```
 /// let king: tourcount::Piece = "1,1+wazir".parse()?;

@@ -118,6 +118,7 @@ mod tests {
         let open = Question::open();
         let corner = Cell::new(0, 0);
         let wazir = |size| board(size).with_piece("wazir".parse().unwrap());
+        let arcs = (0..6).flat_map(|u| [1, 2, 5].map(|leap| (u, (u + leap) % 6)));
         let cases: [(Subject, _); _] = [
             (board("6x6").into(), closed.clone()),
             (board("3x12").into(), closed.clone().directed()),
@@ -126,7 +127,9 @@ mod tests {
             (board("5x6").into(), open.clone().start(corner)),
             (board("5x5").into(), open.clone().start(corner).end(Cell::new(2, 2))),
             (wazir("4x6").with_wrap(Wrap::Both).into(), closed),
-            (Graph::hypercube(3).unwrap().into(), open),
+            (Graph::hypercube(3).unwrap().into(), open.clone()),
+            (Graph::from_arcs(6, arcs.clone()).unwrap().into(), Question::closed()),
+            (Graph::from_arcs(6, arcs).unwrap().into(), open),
         ];
         for (subject, question) in cases {
             let title = format!("{question} on {subject}");

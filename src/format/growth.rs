@@ -1,4 +1,4 @@
-//! Laws of growth, as text and as JSON. [`growth`](crate::sequence::growth()) has an example.
+//! Laws of growth, as text, LaTeX and JSON. [`growth`](crate::sequence::growth()) has an example.
 
 use super::json::{Text, write_line};
 use super::unwritten;
@@ -17,17 +17,27 @@ pub fn text(out: &mut dyn Write, law: &GrowthLaw) -> Result<()> {
         Some(odd) => format!("even n: {even}\nodd n: {}", formula(odd, law.growth())),
         None => even,
     };
-    let status = match law.grounds {
-        Grounds::Fit { .. } => "extrapolated",
-        Grounds::Recurrence { .. } => "derived",
-    };
-    let lines = [
-        definition(law),
-        format!("growth per column: {}", law.growth()),
-        formulas,
-        format!("status: {status}; {}", evidence(law)),
-    ];
+    let lines =
+        [definition(law), format!("growth per column: {}", law.growth()), formulas, status(law)];
     writeln!(out, "{}", lines.join("\n")).map_err(unwritten)
+}
+
+/// Writes the law as a display for a document that loads `amsmath`, with the rest as comments.
+///
+/// # Errors
+/// If `out` fails.
+pub fn latex(out: &mut dyn Write, law: &GrowthLaw) -> Result<()> {
+    let even = latex_formula(law.coefficients(), law.growth());
+    let formulas = match law.odd_coefficients() {
+        Some(odd) => {
+            let odd = latex_formula(odd, law.growth());
+            format!("{even} && \\text{{for even $n$}}, \\\\\n{odd} && \\text{{for odd $n$}}")
+        }
+        None => even,
+    };
+    writeln!(out, "% {}\n% {}", definition(law), status(law))
+        .and_then(|()| writeln!(out, "\\begin{{align*}}\n{formulas}.\n\\end{{align*}}"))
+        .map_err(unwritten)
 }
 
 /// Writes the law as one object, with its numbers as strings.
@@ -64,19 +74,59 @@ fn definition(law: &GrowthLaw) -> String {
     format!("a(n) is the number of {} on {}{only}.", law.question, law.family.clone().step(1))
 }
 
+/// The polynomial before the power, in brackets if it is a sum, unless it is 0.
+fn factor(coefficients: &[Digits], summand: fn(usize, &Digits) -> String) -> Option<String> {
+    let nonzero = coefficients.iter().enumerate().filter(|(_, digits)| digits.value() != 0.0);
+    match &Vec::from_iter(nonzero.map(|(power, digits)| summand(power, digits)))[..] {
+        [] => None,
+        [only] => Some(only.clone()),
+        all => Some(format!("({})", all.join(" + ").replace("+ -", "- "))),
+    }
+}
+
 fn formula(coefficients: &[Digits], growth: &Digits) -> String {
-    let summand = |(power, coefficient): (usize, &Digits)| match power {
+    let summand = |power, coefficient: &Digits| match power {
         0 => coefficient.to_string(),
         1 => format!("{coefficient}*n"),
         _ => format!("{coefficient}*n^{power}"),
     };
-    let summands = coefficients.iter().enumerate().filter(|(_, digits)| digits.value() != 0.0);
-    match &summands.map(summand).collect::<Vec<_>>()[..] {
-        [] if growth.value() == 0.0 => "a(n) = 0 in the end".into(),
-        [] => "a(n) is 0, or grows more slowly".into(),
-        [only] => format!("a(n) ~ {only} * {growth}^n"),
-        all => format!("a(n) ~ ({}) * {growth}^n", all.join(" + ").replace("+ -", "- ")),
+    match factor(coefficients, summand) {
+        Some(factor) => format!("a(n) ~ {factor} * {growth}^n"),
+        None if growth.value() == 0.0 => "a(n) = 0 in the end".into(),
+        None => "a(n) is 0, or grows more slowly".into(),
     }
+}
+
+fn latex_formula(coefficients: &[Digits], growth: &Digits) -> String {
+    let summand = |power, coefficient: &Digits| match power {
+        0 => latex_number(coefficient),
+        1 => format!("{}\\,n", latex_number(coefficient)),
+        _ => format!("{}\\,n^{{{power}}}", latex_number(coefficient)),
+    };
+    let base = latex_number(growth);
+    let power = if base.contains(' ') { format!("({base})^n") } else { format!("{base}^n") };
+    match factor(coefficients, summand) {
+        Some(factor) => format!("a(n) &\\sim {factor} \\cdot {power}"),
+        None if growth.value() == 0.0 => "a(n) &= 0 \\text{ in the end}".into(),
+        None => format!("a(n) &= o({power})"),
+    }
+}
+
+fn latex_number(digits: &Digits) -> String {
+    let text = digits.to_string();
+    match text.split_once('e') {
+        Some((mantissa, "0")) => mantissa.into(),
+        Some((mantissa, exponent)) => format!("{mantissa} \\cdot 10^{{{exponent}}}"),
+        None => text,
+    }
+}
+
+fn status(law: &GrowthLaw) -> String {
+    let status = match law.grounds {
+        Grounds::Fit { .. } => "extrapolated",
+        Grounds::Recurrence { .. } => "derived",
+    };
+    format!("status: {status}; {}", evidence(law))
 }
 
 fn evidence(law: &GrowthLaw) -> String {

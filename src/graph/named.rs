@@ -41,6 +41,29 @@ impl Graph {
         Self::from_above(vertices, |u| members(!u & (vertices - 1)).map(move |bit| u | 1 << bit))
     }
 
+    /// The triangular grid with this many vertices on a side. They are numbered row by row from the
+    /// top, and each is joined to the next in its row and to the two below it.
+    ///
+    /// ```
+    /// let triangle = tourcount::Graph::triangle(3)?;
+    /// assert_eq!((triangle.vertex_count(), triangle.edges().count()), (6, 9));
+    /// # Ok::<(), tourcount::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are no vertices, or too many.
+    pub fn triangle(side: usize) -> Result<Self> {
+        let vertices = side.saturating_mul(side.saturating_add(1)) / 2;
+        Self::check_size(vertices, vertices.saturating_sub(side).saturating_mul(3))?;
+        Self::from_above(vertices, |u| {
+            // The rows up to this one hold 1 + 2 + ... + length vertices.
+            let length = (8 * u + 1).isqrt().div_ceil(2);
+            let next = (u + 1 < length * (length + 1) / 2).then_some(u + 1);
+            let below = [u + length, u + length + 1].into_iter().filter(move |_| length < side);
+            next.into_iter().chain(below)
+        })
+    }
+
     /// The complete graph `K`, the cycle `C` or the cube `Q` with this index.
     pub(crate) fn by_letter(letter: char, index: usize) -> Option<Self> {
         match letter.to_ascii_uppercase() {

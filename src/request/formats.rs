@@ -48,7 +48,11 @@ type GrowthWriter = fn(&mut dyn Write, &GrowthLaw) -> Result<()>;
 type HeatWriter = fn(&mut dyn Write, &Heat, &Options) -> Result<()>;
 
 /// Those of a law of growth, each as its writer.
-pub const GROWTH: Choices<GrowthWriter> = &[("text", growth::text, ""), ("json", growth::json, "")];
+pub const GROWTH: Choices<GrowthWriter> = &[
+    ("text", growth::text, ""),
+    ("json", growth::json, ""),
+    ("latex", growth::latex, "Displayed formulas; they need amsmath"),
+];
 
 /// Those of a heat map, each as its writer. That takes the options with which it was found.
 pub const HEAT: Choices<HeatWriter> = &[

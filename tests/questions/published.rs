@@ -185,3 +185,13 @@ fn other_pieces_and_graphs() {
     assert_eq!(value(Graph::dodecahedron(), &Question::open()), 1620u32.into());
     assert_eq!(value(Graph::petersen(), &Question::open().start_vertex(3)), 24u32.into());
 }
+
+#[test]
+fn triangular_grids() {
+    // For comparison: the beginnings of A112676 and A112675.
+    let cycles = crate::common::answer("table triangle:n --from 2 --to 7 --format data");
+    assert_eq!(cycles, "1, 1, 3, 26, 474, 17214");
+    assert_eq!(crate::common::answer("count --graph triangle:4 --open --directed"), "228");
+    assert_eq!(crate::common::run("count --graph triangle:0").status, 2);
+    assert_eq!(crate::common::run("count --graph triangle:99999999999").status, 3);
+}

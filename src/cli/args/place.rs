@@ -16,7 +16,7 @@ fn graph_in(file: &Option<PathBuf>) -> Option<GraphSource> {
 // The options that one board and a sequence of them share.
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct BoardFlags {
-    /// knight (default), wazir (the grid graph), king, camel, zebra, giraffe, rook, bishop, queen, a leap 1,4 or a sum 1,2+0,1
+    /// knight (default), wazir or grid (the grid graph), king, camel, zebra, giraffe, rook, bishop, queen, a leap 1,4 or a sum 1,2+0,1
     #[arg(long, value_name = "P", help_heading = HEADING)]
     piece: Option<Piece>,
     /// Join opposite edges; cols joins the last column to the first, and mobius does so upside down
@@ -51,7 +51,7 @@ pub(crate) struct Where {
     /// In place of a board: a picture, one line per row, with . for a cell and # for a hole
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     shape: Option<PathBuf>,
-    /// In place of a board: a file, dodecahedron, petersen, complete:N or hypercube:N
+    /// In place of a board: a file, dodecahedron, petersen, complete:N, hypercube:N or triangle:N
     #[arg(long, value_name = "G", help_heading = HEADING)]
     graph: Option<PathBuf>,
     /// The file's edges are arcs, which a tour follows from the first vertex to the second

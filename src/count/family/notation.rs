@@ -18,7 +18,7 @@ impl FromStr for Family {
         family(&tidy.replace('*', "x")).ok_or_else(|| {
             Error::Invalid(format!(
                 "{} names no boards that grow with n; write 3xn, 4x(2n+1), (n+1)x(n+1), \
-                 2x3xn, K_4xP_n, antidiagonals or ragged:5,n",
+                 2x3xn, K_4xP_n, antidiagonals, ragged:5,n or triangle:n",
                 excerpt(text)
             ))
         })
@@ -36,6 +36,7 @@ fn family(text: &str) -> Option<Family> {
         None if text == "antidiagonals" => Some(Family::new(Shape::Antidiagonals, Linear::N)),
         None => with_sides(text.split('x').map(Linear::parse).collect::<Option<_>>()?),
         Some(("hypercube", size)) => Some(Family::new(Shape::Hypercubes, growing(size)?)),
+        Some(("triangle", size)) => Some(Family::new(Shape::Triangles, growing(size)?)),
         Some(("ragged", sizes)) => {
             let (rows, cells) = sizes.split_once(',')?;
             let rows = rows.parse().ok().filter(|&rows| rows > 0)?;
@@ -79,6 +80,7 @@ mod tests {
             ("antidiagonals", "k x m by antidiagonals", "2x1"),
             ("ragged:5,2n", "the first 2n cells of 5 rows", "5x2 with 4 holes"),
             ("hypercube:n", "the n-cube", "a graph of 8 vertices"),
+            ("triangle:n+1", "the triangle of side (n+1)", "a graph of 10 vertices"),
         ] {
             let family: Family = text.parse().unwrap();
             assert_eq!(family.to_string(), name);

@@ -25,6 +25,8 @@ pub(super) enum Shape {
     Ragged(usize),
     /// The hypercube of that dimension.
     Hypercubes,
+    /// The triangular grid with that many vertices on a side.
+    Triangles,
     /// The first columns of a lattice.
     Columns(Lattice),
 }
@@ -32,7 +34,7 @@ pub(super) enum Shape {
 /// A sequence of boards or graphs, indexed by n.
 ///
 /// It parses from the notation of the OEIS catalogue: `3xn`, `4x(2n+1)`, `(n+1)x(n+1)`,
-/// `2x3xn`, `K_4xP_n`, `antidiagonals`, `ragged:5,n` or `hypercube:n`.
+/// `2x3xn`, `K_4xP_n`, `antidiagonals`, `ragged:5,n`, `hypercube:n` or `triangle:n`.
 ///
 /// ```
 /// use tourcount::Family;
@@ -288,6 +290,7 @@ impl Family {
                 return Err(Error::Invalid(why.into()));
             }
             Shape::Columns(lattice) => lattice.unlisted(size)?.into(),
+            Shape::Triangles => Graph::triangle(size)?.into(),
             Shape::Hypercubes if size <= LARGEST_HYPERCUBE => Graph::hypercube(size)?.into(),
             Shape::Hypercubes => return Err(Error::Limit("the hypercube is far too large".into())),
         })
@@ -342,6 +345,7 @@ impl fmt::Display for Family {
             Shape::Antidiagonals => write!(f, "board {size} of k x m by antidiagonals"),
             Shape::Ragged(rows) => write!(f, "the first {size} cells of {rows} rows"),
             Shape::Hypercubes => write!(f, "the {size}-cube"),
+            Shape::Triangles => write!(f, "the triangle of side {size}"),
             Shape::Columns(lattice) => f.write_str(&lattice.title(size)),
         }?;
         f.write_str(&variant(&self.piece, self.wrap))

@@ -118,6 +118,7 @@ pub(super) fn family(text: &str) -> Option<Family> {
     let notation = match boards.split(' ').collect::<Vec<_>>()[..] {
         [.., "by", last] => last.into(),
         ["the", "first", cells, "cells", "of", rows, "rows"] => format!("ragged:{rows},{cells}"),
+        ["the", "triangle", "of", "side", side] => format!("triangle:{side}"),
         ["the", cube] => format!("hypercube:{}", cube.strip_suffix("-cube")?),
         _ => boards.into(),
     };
