@@ -1,7 +1,7 @@
 """The functions that count."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import Annotated, Any, Literal, Unpack, overload
+from typing import Annotated, Any, Literal, SupportsFloat, Unpack, overload
 
 from ._families import table_of
 from ._keywords import (
