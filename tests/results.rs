@@ -154,3 +154,21 @@ fn the_errata_show_the_table_that_their_commands_give() {
     assert_eq!(Vec::from_iter(printed.map(|pair| pair[1])), shown);
     assert!(rows.iter().map(|row| row[1].parse::<u8>().unwrap()).eq(4..=13));
 }
+
+#[test]
+fn each_stored_tour_has_the_fewest_turns_that_are_stored() {
+    let fewest = rows("results/turns/fewest.txt");
+    let tours = std::fs::read_to_string("data/results/turns/tours.jsonl").unwrap();
+    assert_eq!(tours.lines().count(), fewest.len());
+    for (row, tour) in fewest.iter().zip(tours.lines()) {
+        let [board, turns, count] = &row[..] else { panic!("{row:?}") };
+        let facts = crate::common::run_with(&["inspect", "-"], tour.as_bytes()).stdout;
+        assert!(facts.starts_with(&format!("tour: closed, on {board}\n")), "{facts}");
+        assert!(facts.contains(&format!("\nturns: {turns}\n")), "{facts}");
+        // The larger boards take seconds or minutes.
+        if turns.parse::<u32>().unwrap() < 50 {
+            let again = crate::common::answer(&format!("count {board} --by turns --least"));
+            assert_eq!(again.trim(), format!("{turns} {count}"));
+        }
+    }
+}

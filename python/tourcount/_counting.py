@@ -48,7 +48,7 @@ class _CountOrTable(Table, Where, total=False):
     pass
 
 
-class _Estimate(_CountOrTable, Entries, total=False):
+class _Estimate(_CountOrTable, Entries, Extremes, total=False):
     by: Annotated[Statistic | None, "For the distribution by this statistic."]
     weights: Annotated[Weights | None, "For the distribution by the sum of these."]
     oeis: Annotated[str | Integer | None, "For this entry; by default, for one new term."]

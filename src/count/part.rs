@@ -36,6 +36,8 @@ pub(super) struct Part<'a> {
     /// The subject; of nested boards, the last.
     pub subject: &'a Subject,
     pub question: Question,
+    /// As in [`Mode`].
+    pub hides_bounds: bool,
     purpose: Purpose,
     form: PartForm,
     obstacle: OnceCell<Option<&'static str>>,
@@ -57,6 +59,7 @@ impl<'a> Part<'a> {
         Self {
             subject,
             question,
+            hides_bounds: false,
             purpose,
             form,
             obstacle: OnceCell::new(),
@@ -111,7 +114,7 @@ impl<'a> Part<'a> {
             one_of_many: self.purpose == Purpose::Share,
             rounded: self.purpose == Purpose::Growth && is_nested && !must_be_exact,
             all_reachable: self.is_knights_tours(),
-            is_summand: self.lowered.get().is_some_and(|lowered| !lowered.moves.is_empty()),
+            hides_bounds: self.hides_bounds,
             label,
             ..Mode::default()
         }

@@ -85,8 +85,8 @@ pub(crate) struct Mode {
     /// Whether nearly every state of a sweep is known to be reachable, as for the tours of a
     /// knight's flat rectangle. Then nothing beats plain arrays.
     pub all_reachable: bool,
-    /// Whether the problem is a folded board, so that a bound on it may be none on the answer.
-    pub is_summand: bool,
+    /// Whether a bound on its best score may be none on the answer, since other problems have a say.
+    pub hides_bounds: bool,
     pub label: Label,
 }
 

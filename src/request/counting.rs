@@ -185,7 +185,7 @@ impl TableTask {
         let (family, question) = &self.columns[0];
         let Ok(format) = output.format_among(DISTRIBUTIONS) else {
             return invalid(
-                "with `by` a table has three columns, and is written as text, csv or json",
+                "with `by` a table has three columns; drop `format`, or ask for csv or json",
             );
         };
         let mut writer = Writer::new(out, format, statistic, options);

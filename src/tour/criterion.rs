@@ -5,7 +5,7 @@ use super::inspect::crossings;
 use super::{Site, Tour};
 use crate::board::segment::meeting;
 use crate::count::Scorer;
-use crate::{Extreme, Question, Result, Statistic, Subject};
+use crate::{Error, Extreme, Question, Result, Statistic, Subject};
 
 /// The statistic by which some tours are the best.
 #[derive(Debug)]
@@ -23,6 +23,10 @@ impl Criterion {
         subject: &Subject,
         question: &Question,
     ) -> Result<Self> {
+        if statistic == Statistic::Cycles {
+            let why = "`by=cycles` is for counts of covers; a tour is always one cycle or one path";
+            return Err(Error::Invalid(why.into()));
+        }
         statistic.check(subject, question, &Default::default())?;
         let scorer = Scorer::new(&statistic, subject)?;
         if question.by_symmetry() {

@@ -91,6 +91,11 @@ impl Fill for Prefix {
     }
 }
 
+/// The help on `--by` for single tours.
+pub(super) fn by_help(option: clap::Arg) -> clap::Arg {
+    option.help("With --least or --most, only the best tours by turns, crossings, angle=37,53 (in degrees), acute, obtuse, steep (moves), length or weight")
+}
+
 /// Keeps out of `--help` the shared options that mean nothing for single tours.
 pub(super) fn hide_all_but_tours(option: clap::Arg) -> clap::Arg {
     let hidden = ["covers", "cycle_length", "modulus", "double_check", "stats"];

@@ -12,6 +12,7 @@ use tourcount::tour::Strategy;
 /// Find one tour, or the reason why there is none
 #[derive(clap::Args)]
 #[command(mut_arg("start", |arg| arg.help("Make this vertex or cell move 1, which leaves a closed tour closed: ROW,COL from 1 at the top left, or a chess square")))]
+#[command(mut_arg("by", super::args::by_help))]
 pub(crate) struct Args {
     #[command(flatten)]
     prefix: Prefix,

@@ -9,6 +9,7 @@ use tourcount::format::tour::Format;
 /// List every tour that `count` counts, one per line
 #[derive(clap::Args)]
 #[command(mut_args = super::args::hide_all_but_tours)]
+#[command(mut_arg("by", super::args::by_help))]
 pub(crate) struct Args {
     /// Stop after K tours
     #[arg(long, value_name = "K")]

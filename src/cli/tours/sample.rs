@@ -10,6 +10,7 @@ use tourcount::{Error, Result};
 /// Draw tours at random, each with exactly the same chance
 #[derive(clap::Args)]
 #[command(mut_args = super::args::hide_all_but_tours)]
+#[command(mut_arg("by", super::args::by_help))]
 pub(crate) struct Args {
     /// How many tours to draw; one may come up twice
     #[arg(long, value_name = "K", default_value_t = 1)]

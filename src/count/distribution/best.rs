@@ -49,9 +49,8 @@ impl BestSets {
         options: &Options,
     ) -> Result<Option<Self>> {
         if !matches!(options.method, Method::Auto | Method::Sparse) {
-            let why = format!(
-                "only the sparse method finds the tours with the `{extreme}`; drop `method`"
-            );
+            let why =
+                format!("`{extreme}` picks single tours by the sparse method alone; drop `method`");
             return Err(Error::Unsupported(why));
         }
         let whole = lower::problem(subject, question)?;
@@ -68,13 +67,12 @@ impl BestSets {
         }
         let scorer = Scorer::new(statistic, subject)?;
         let goal = Best { by: By::Score, extreme, offset: statistic.offset(question) };
-        let mode = Mode { is_summand: problems.len() > 1, ..Mode::default() };
+        let mode = Mode { hides_bounds: problems.len() > 1, ..Mode::default() };
         let mut stocks = Vec::new();
         for (symmetry, group, mut lowered) in problems {
             scorer.score(subject, &mut lowered, &group)?;
             let mut optimiser = Optimiser::new(&lowered.problem, goal, &mode, &options.context)?;
             if let Some((score, count)) = optimiser.solve(all, &options.context)? {
-                optimiser.retrace();
                 stocks.push(Stock { symmetry, group, lowered, optimiser, score, count });
             }
         }

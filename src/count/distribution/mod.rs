@@ -16,7 +16,7 @@ pub(crate) use scoring::Scorer;
 pub use statistic::Statistic;
 pub use weights::Weights;
 
-use crate::{Estimate, Family, Options, Question, Report, Result, Subject};
+use crate::{Error, Estimate, Family, Options, Question, Report, Result, Subject};
 use measure::Measure;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
@@ -58,10 +58,13 @@ pub fn distribution(
     let measure = Measure::new(statistic, question, options);
     let subject = subject.into();
     let sum = measure.sum(&subject, question)?;
-    let (tally, report) = match measure.of_tours(&subject, question)? {
+    let (tally, mut report) = match measure.of_tours(&subject, question)? {
         Some(found) => found,
         None => measure.race(&sum)?,
     };
+    if tally.0.is_empty() && report.notes.is_empty() {
+        report.notes.push("the count is 0, so no value occurs".into());
+    }
     Ok(Distribution { counts: measure.by_value(tally), report })
 }
 
@@ -94,8 +97,17 @@ pub fn distribution_table(
     mut each: impl FnMut(usize, BTreeMap<i64, BigUint>) -> Result<()>,
 ) -> Result<Report> {
     let measure = Measure::new(statistic, question, options);
-    measure.table(family, terms, question)?.run_for(&measure, &mut |n, tally, _| {
+    let mut due = *terms.start();
+    let report = measure.table(family, terms, question)?.run_for(&measure, &mut |n, tally, _| {
+        due = n.saturating_add(1);
         each(n, measure.by_value(tally)).map(ControlFlow::Continue)
+    });
+    report.map_err(|why| match why {
+        // It may give the bounds of one term.
+        Error::Limit(why) if statistic.extreme().is_some() => {
+            Error::Limit(format!("the table ends before n = {due}: {why}"))
+        }
+        other => other,
     })
 }
 

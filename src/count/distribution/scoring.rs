@@ -140,7 +140,14 @@ pub(super) fn parts<'a>(sum: &Sum<'a>, statistic: &Statistic) -> Result<Vec<(i64
         }
     }
     let whole = Part::single(subject, question, Purpose::Answer);
-    Ok(scored.into_iter().map(|(weight, lowered)| (weight, whole.posed_as(lowered))).collect())
+    let are_several = scored.len() > 1;
+    let part = |(weight, lowered): (i64, Lowered)| {
+        let is_folded = !lowered.moves.is_empty();
+        let mut part = whole.posed_as(lowered);
+        part.hides_bounds = are_several && is_folded;
+        (weight, part)
+    };
+    Ok(scored.into_iter().map(part).collect())
 }
 
 /// The name of the move between two cells.

@@ -198,9 +198,7 @@ impl Statistic {
     fn check_geometry(&self, subject: &Subject, question: &Question) -> Result<()> {
         let invalid = |why: &str| Err(Error::Invalid(format!("`by={self}` {why}")));
         let Subject::Board(board) = subject else {
-            return invalid(
-                "needs the rows and columns of a board; a graph or a box has no angles or crossings",
-            );
+            return invalid("needs the rows and columns of a board, and so takes no graph or box");
         };
         if board.wrap() != Wrap::None {
             return invalid("does not go with `wrap`, where a move may have two routes");

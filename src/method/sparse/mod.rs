@@ -11,6 +11,7 @@
 //! the states are [`scored`]. Where pairs of edges score, they hold labels for the [`factors`] too,
 //! which also give the bound by which the [`optimum`] is found.
 
+mod aimed;
 #[cfg(test)]
 pub(crate) mod arbitrary;
 mod drive;

@@ -3,7 +3,7 @@
 //! A factor's *reluctance* for an edge is its least score with that edge, less its least score
 //! without. Edge after edge, the prices are shifted until all its factors are equally reluctant,
 //! which never lowers the bound. With true minima that would soon be stuck, so the minima are
-//! smoothed, less and less as the rounds go on. This is coordinate ascent on the dual of a linear
+//! smoothed, less and less as the passes go on. This is coordinate ascent on the dual of a linear
 //! programme, and needs no solver.
 //!
 //! No proof rests on any of this. The prices are rounded to integers that add up exactly, and any
@@ -18,9 +18,9 @@ use crate::base::Context;
 /// turns of 10 × 10, to stop at 0.1 makes half as many states again, and to go on saves nothing.
 const FIRST_BLUR: f64 = 2.0;
 const LAST_BLUR: f64 = 0.004;
-/// The rounds over all edges, forth and back, between one halving of the blur and the next. Five
+/// The passes over all edges, forth and back, between one halving of the blur and the next. Five
 /// times as many give no better bound for the turns of 10 × 10.
-const ROUNDS: usize = 40;
+const PASSES: usize = 40;
 /// A factor that must have an edge, or cannot, is taken to be this reluctant, in largest scores.
 const MOST_RELUCTANCE: f64 = 30.0;
 /// Where no set exists the prices may grow without end. They are rounded to at most so many largest
@@ -60,26 +60,27 @@ pub(super) fn evened(factors: &Factors, context: &Context) -> Result<Prices<f64>
             prices[seat.factor][seat.level] = factors.score(time) as f64 / seats.len() as f64;
         }
     }
-    let mut market = Market::new(factors, &prices, FIRST_BLUR * largest_score(factors) as f64);
+    let mut marginals =
+        Marginals::new(factors, &prices, FIRST_BLUR * largest_score(factors) as f64);
     let last_blur = LAST_BLUR * factors.typical_score() as f64;
     let times = 0..factors.order.len();
-    while market.blur >= last_blur {
-        for _ in 0..ROUNDS {
+    while marginals.blur >= last_blur {
+        for _ in 0..PASSES {
             context.proceed()?;
             for time in times.clone().rev() {
-                market.even_out(time);
-                market.retreat(time);
+                marginals.even_out(time);
+                marginals.retreat(time);
             }
             for time in times.clone() {
-                market.even_out(time);
-                market.advance(time);
+                marginals.even_out(time);
+                marginals.advance(time);
             }
         }
-        market.blur /= 2.0;
+        marginals.blur /= 2.0;
     }
     for (time, seats) in factors.seats.iter().enumerate() {
         for (seat, place) in seats.iter().zip(factors.seats.places(time)) {
-            prices[seat.factor][seat.level] = market.stalls[place].price;
+            prices[seat.factor][seat.level] = marginals.levels[place].price;
         }
     }
     Ok(prices)
@@ -97,7 +98,7 @@ struct Link {
 }
 
 /// One level of one diagram.
-struct Stall {
+struct Level {
     price: f64,
     links: Vec<Link>,
     /// Its nodes, and those of the next level.
@@ -106,10 +107,10 @@ struct Stall {
 }
 
 /// The prices, with the least cost of the way to each node and of the way on from it.
-struct Market<'f> {
+struct Marginals<'f> {
     factors: &'f Factors<'f>,
     /// One for each seat.
-    stalls: Vec<Stall>,
+    levels: Vec<Level>,
     behind: Vec<f64>,
     ahead: Vec<f64>,
     blur: f64,
@@ -117,7 +118,7 @@ struct Market<'f> {
     reluctances: Vec<f64>,
 }
 
-impl<'f> Market<'f> {
+impl<'f> Marginals<'f> {
     /// It knows the ways to each node, and is ready to go back from the last edge.
     fn new(factors: &'f Factors<'f>, prices: &Prices<f64>, blur: f64) -> Self {
         let mut nodes = 0;
@@ -129,7 +130,7 @@ impl<'f> Market<'f> {
                 nodes - width..nodes
             })));
         }
-        let mut stalls = Vec::new();
+        let mut levels = Vec::new();
         for seats in factors.seats.iter() {
             for &Seat { factor, level } in seats {
                 let nodes = ranges[factor][level].clone();
@@ -142,12 +143,12 @@ impl<'f> Market<'f> {
                         links.push(Link { from, to, takes, cost: arc.cost as f64 });
                     }
                 }
-                stalls.push(Stall { price: prices[factor][level], links, nodes, next_nodes });
+                levels.push(Level { price: prices[factor][level], links, nodes, next_nodes });
             }
         }
-        let mut market = Self {
+        let mut marginals = Self {
             factors,
-            stalls,
+            levels,
             behind: vec![0.0; nodes],
             ahead: vec![0.0; nodes],
             blur,
@@ -155,13 +156,13 @@ impl<'f> Market<'f> {
             reluctances: Vec::new(),
         };
         for time in 0..factors.order.len() {
-            market.advance(time);
+            marginals.advance(time);
         }
-        market
+        marginals
     }
 
-    fn reluctance(&self, stall: usize) -> f64 {
-        let Stall { price, links, .. } = &self.stalls[stall];
+    fn reluctance(&self, place: usize) -> f64 {
+        let Level { price, links, .. } = &self.levels[place];
         let mut least = [NEVER; 2];
         for link in links {
             let least = &mut least[usize::from(link.takes)];
@@ -173,23 +174,23 @@ impl<'f> Market<'f> {
 
     /// Shifts the prices of an edge until its factors are equally reluctant.
     fn even_out(&mut self, time: usize) {
-        let stalls = self.factors.seats.places(time);
+        let places = self.factors.seats.places(time);
         self.reluctances.clear();
-        for stall in stalls.clone() {
-            self.reluctances.push(self.reluctance(stall));
+        for place in places.clone() {
+            self.reluctances.push(self.reluctance(place));
         }
-        let mean = self.reluctances.iter().sum::<f64>() / stalls.len() as f64;
-        for (stall, reluctance) in self.stalls[stalls].iter_mut().zip(&self.reluctances) {
-            stall.price += mean - reluctance;
+        let mean = self.reluctances.iter().sum::<f64>() / places.len() as f64;
+        for (level, reluctance) in self.levels[places].iter_mut().zip(&self.reluctances) {
+            level.price += mean - reluctance;
         }
     }
 
     /// Finds the cost of the ways to the nodes just after an edge.
     fn advance(&mut self, time: usize) {
-        for stall in &self.stalls[self.factors.seats.places(time)] {
-            self.behind[stall.next_nodes.clone()].fill(NEVER);
-            for link in &stall.links {
-                let price = if link.takes { stall.price } else { 0.0 };
+        for level in &self.levels[self.factors.seats.places(time)] {
+            self.behind[level.next_nodes.clone()].fill(NEVER);
+            for link in &level.links {
+                let price = if link.takes { level.price } else { 0.0 };
                 let cost = self.behind[link.from] + link.cost + price;
                 self.behind[link.to] = soft_min(self.behind[link.to], cost, self.blur);
             }
@@ -198,10 +199,10 @@ impl<'f> Market<'f> {
 
     /// Finds the cost of the ways on from the nodes just before an edge.
     fn retreat(&mut self, time: usize) {
-        for stall in &self.stalls[self.factors.seats.places(time)] {
-            self.ahead[stall.nodes.clone()].fill(NEVER);
-            for link in &stall.links {
-                let price = if link.takes { stall.price } else { 0.0 };
+        for level in &self.levels[self.factors.seats.places(time)] {
+            self.ahead[level.nodes.clone()].fill(NEVER);
+            for link in &level.links {
+                let price = if link.takes { level.price } else { 0.0 };
                 let cost = link.cost + price + self.ahead[link.to];
                 self.ahead[link.from] = soft_min(self.ahead[link.from], cost, self.blur);
             }

@@ -157,7 +157,6 @@ fn a_bound_keeps_just_the_best_sets() {
             let solved = optimiser.solve(all, context).unwrap();
             assert_eq!(solved.as_ref().map(|(score, _)| *score), best, "{problem:?}");
             let Some((score, count)) = solved else { continue };
-            optimiser.retrace();
             let numbers = (0..u32::try_from(count).unwrap()).map(BigUint::from).collect();
             let sets = optimiser.sets(numbers, context).unwrap();
             let mut found = Vec::from_iter(sets.into_iter().map(|set| (score, set)));
