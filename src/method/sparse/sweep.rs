@@ -13,10 +13,13 @@ use super::schedule::EdgeStep;
 use super::step::{Environment, Stepper};
 use crate::base::{Budget, Halt};
 use crate::method::Histogram;
+use std::ops::Range;
 use std::sync::Mutex;
 
 /// The states in a shard, roughly.
 const SHARD: usize = 2048;
+/// Tables for more states than this would leave the cache, and take several times their room.
+pub(super) const SWOLLEN: usize = 12 * SHARD;
 /// Each thread keeps a slab open for every shard, so their number has a limit.
 const MOST_SHARDS: usize = 1 << 14;
 
@@ -179,22 +182,88 @@ impl<'a, K: Key> HashSweep<'a, K> {
         filters: &[Filter<K>],
         mut dealt: States<'a, K>,
     ) -> Result<(States<'a, K>, u64), Halt> {
-        let Environment { rules, budget, .. } = self.env;
-        let mut stepper = Stepper::new(self.env);
-        let mut from = [Layer::new(budget)];
-        let mut to = Layer::new(budget);
-        let unfiltered = steps.len() - filters.len();
-        while let mut shard @ Some(_) = next() {
-            for (number, step) in steps.iter().enumerate() {
-                let filter = number.checked_sub(unfiltered).map(|number| &filters[number]);
-                // The first step reads the shard and frees it.
-                stepper.step(step, filter, shard.take().as_deref().unwrap_or(&from), &mut to)?;
-                std::mem::swap(&mut from[0], &mut to);
-            }
-            for layer in shard.as_deref().unwrap_or(&from) {
-                dealt.deal(layer, rules, budget)?;
-            }
+        let budget = self.env.budget;
+        let mut carrier = Carrier {
+            env: self.env,
+            stepper: Stepper::new(self.env),
+            from: [Layer::new(budget)],
+            to: Layer::new(budget),
+            steps,
+            filters,
+        };
+        while let Some(shard) = next() {
+            carrier.carry(shard, 0..steps.len(), &mut dealt)?;
         }
-        Ok((dealt, stepper.additions))
+        Ok((dealt, carrier.stepper.additions))
+    }
+}
+
+/// The slots that some steps find in use and leave alone.
+pub(super) fn untouched(steps: &[EdgeStep]) -> Slots {
+    let occupied = steps.first().map_or(0, |step| step.occupied);
+    steps.iter().fold(occupied, |slots, step| slots & !step.touched())
+}
+
+/// One thread's tables, and the stage that it takes shards through.
+struct Carrier<'a, 's, K> {
+    env: Environment<'a>,
+    stepper: Stepper<'a, K>,
+    from: [Layer<'a, K>; 1],
+    to: Layer<'a, K>,
+    steps: &'s [EdgeStep],
+    filters: &'s [Filter<'s, K>],
+}
+
+impl<'a, K: Key> Carrier<'a, '_, K> {
+    /// Takes a shard through the steps with these numbers, and adds the results to `dealt`.
+    ///
+    /// If it swells, each half of the remaining steps is a stage for it. A half leaves more slots
+    /// alone, and so divides it further.
+    fn carry(
+        &mut self,
+        shard: Shard<'a, K>,
+        numbers: Range<usize>,
+        dealt: &mut States<'a, K>,
+    ) -> Result<(), Halt> {
+        let Environment { rules, budget, .. } = self.env;
+        let Self { steps, filters, .. } = *self;
+        let unfiltered = steps.len() - filters.len();
+        // The first step reads the shard and frees it.
+        let mut shard = Some(shard);
+        for number in numbers.clone() {
+            let states: usize = shard.as_deref().unwrap_or(&self.from).iter().map(Layer::len).sum();
+            let middle = number.midpoint(numbers.end);
+            if states > SWOLLEN && middle > number {
+                let halves = [number..middle, middle..numbers.end];
+                let [mut before, mut between] = halves.clone().map(|half| {
+                    States::empty(
+                        (states / SHARD).min(MOST_SHARDS),
+                        K::mask(untouched(&steps[half])),
+                    )
+                });
+                match shard {
+                    Some(slabs) => {
+                        slabs.into_iter().try_for_each(|it| before.deal(&it, rules, budget))
+                    }
+                    None => before.deal(&self.from[0], rules, budget),
+                }?;
+                for part in before.shards {
+                    self.carry(part, halves[0].clone(), &mut between)?;
+                }
+                for part in between.shards {
+                    self.carry(part, halves[1].clone(), dealt)?;
+                }
+                return Ok(());
+            }
+            let filter = number.checked_sub(unfiltered).map(|number| &filters[number]);
+            let shard = shard.take();
+            let from = shard.as_deref().unwrap_or(&self.from);
+            self.stepper.step(&steps[number], filter, from, &mut self.to)?;
+            std::mem::swap(&mut self.from[0], &mut self.to);
+        }
+        for layer in shard.as_deref().unwrap_or(&self.from) {
+            dealt.deal(layer, rules, budget)?;
+        }
+        Ok(())
     }
 }
