@@ -210,11 +210,17 @@ impl<'a> OrderSearch<'a> {
         const LONG: f64 = 1e4;
         /// The model is made for boards, so such an order has to be far better to be believed.
         const FAR_BETTER: f64 = 4.0;
+        /// The work of a careful tree for each edge, roughly.
+        const CAREFUL_WORK: f64 = 2000.0;
         let edges = self.problem.edges.len();
         if self.cost <= LONG * edges as f64 || edges > LARGE {
             return;
         }
-        let Some(branches) = Branches::new(self.problem, self.cursor.items) else { return };
+        // Even a hopeless order may give way to an easy one, so this gets more than the usual effort.
+        let careful = CAREFUL_WORK * (edges as f64) < (SHARE * self.cost).min(10.0 * EFFORT);
+        let Some(branches) = Branches::new(self.problem, self.cursor.items, careful) else {
+            return;
+        };
         let work = self.cursor.work;
         let guessed = self.cost;
         for order in [false, true].map(|clinging| branches.order(clinging)) {

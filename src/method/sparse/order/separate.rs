@@ -24,24 +24,36 @@ pub(super) struct Branches {
 }
 
 impl Branches {
-    pub fn new(problem: &Problem, stars: &Lists<u32>) -> Option<Self> {
+    /// If it is `careful`, then of equal degrees the cell goes first that adds the fewest edges.
+    /// Otherwise the labels decide, and may ruin the tree.
+    pub fn new(problem: &Problem, stars: &Lists<u32>, careful: bool) -> Option<Self> {
         let cells = problem.cells;
         let mut around: Vec<BTreeSet<usize>> =
             (0..cells).map(|cell| neighbours(problem, stars, cell).collect()).collect();
-        let mut queue: BTreeSet<_> = (0..cells).map(|cell| (around[cell].len(), cell)).collect();
+        let rank = |around: &[BTreeSet<usize>], cell: usize| {
+            let near = &around[cell];
+            let strangers = |&next: &usize| near.difference(&around[next]).count();
+            let is_worth_it = careful && near.len() <= WIDEST;
+            (near.len(), if is_worth_it { near.iter().map(strangers).sum() } else { 0 }, cell)
+        };
+        let mut ranks = Vec::from_iter((0..cells).map(|cell| rank(&around, cell)));
+        let mut queue = BTreeSet::from_iter(ranks.iter().copied());
         let mut separators = vec![Vec::new(); cells];
         let mut gone = Vec::with_capacity(cells);
         let mut times = vec![0; cells];
-        while let Some((degree, cell)) = queue.pop_first() {
+        while let Some((degree, _, cell)) = queue.pop_first() {
             if degree > WIDEST {
                 return None;
             }
             separators[cell] = Vec::from_iter(std::mem::take(&mut around[cell]));
             for &next in &separators[cell] {
-                queue.remove(&(around[next].len(), next));
                 around[next].remove(&cell);
                 around[next].extend(separators[cell].iter().filter(|&&other| other != next));
-                queue.insert((around[next].len(), next));
+            }
+            for &next in &separators[cell] {
+                queue.remove(&ranks[next]);
+                ranks[next] = rank(&around, next);
+                queue.insert(ranks[next]);
             }
             times[cell] = gone.len();
             gone.push(cell);
