@@ -107,6 +107,7 @@ impl Forecast {
                 let branches = tree.branches();
                 let tried = branches.min(TRIED_FOR_EACH * width);
                 let weight = weight * branches.max(1) as f64 / tried.max(1) as f64;
+                has_dropped |= tried < branches;
                 has_counted |= branches == 0 && tree.count() > 0;
                 for part in 0..tried {
                     let branch =

@@ -38,6 +38,8 @@ pub(super) struct CycleSearch<'a> {
     way_home: Option<usize>,
     /// How many cells each stands for, as the end of the first free step; empty if all stand for 1.
     class_sizes: Vec<u32>,
+    /// The arcs from the apex to those that stand for any, if they make the first free step.
+    starts: Option<Vec<(u32, u32)>>,
     /// The most edges in a tail; 0 if the edges that are taken matter, and not only their number.
     tail: usize,
 }
@@ -51,6 +53,9 @@ impl<'a> CycleSearch<'a> {
         if problem.apex && length.is_none_or(|length| length >= WORTH_SYMMETRY) {
             let start = search.way_out.map(|edge| problem.edges[edge].u);
             search.class_sizes = class_sizes(problem, &search.incidence, start);
+            let arcs = search.incidence.get(problem.cells).iter().copied();
+            let arcs = arcs.filter(|&(to, _)| search.class_sizes[to as usize] > 0);
+            search.starts = start.is_none().then(|| arcs.collect());
         }
         if search.forced == search.way_out.iter().chain(&search.way_home).count() {
             let degrees = search.incidence.iter().take(problem.cells).map(<[_]>::len);
@@ -72,6 +77,7 @@ impl<'a> CycleSearch<'a> {
             way_out: at_apex.next(),
             way_home: at_apex.next(),
             class_sizes: Vec::new(),
+            starts: None,
             tail: 0,
         }
     }
@@ -159,6 +165,14 @@ impl<'a> CycleTree<'a> {
         self.path.push(Step { vertex: root, edge: 0, distance: FAR });
     }
 
+    /// The branches from the last vertex of the path.
+    fn arcs(&self, last: usize) -> &'a [(u32, u32)] {
+        match &self.search.starts {
+            Some(starts) if self.path.len() == 1 => starts,
+            _ => self.search.incidence.get(last),
+        }
+    }
+
     /// Whether two edges may meet at a vertex. In a circuit one of them is its link.
     fn may_meet(&self, vertex: usize, edges: [usize; 2]) -> bool {
         let problem = self.search.problem;
@@ -243,7 +257,7 @@ impl Tree for CycleTree<'_> {
     fn branches(&self) -> usize {
         let Some(last) = self.path.last() else { return self.roots.len() };
         let is_leaf = self.is_closed() || self.tail_left().is_some();
-        if is_leaf { 0 } else { self.search.incidence.get(last.vertex).len() }
+        if is_leaf { 0 } else { self.arcs(last.vertex).len() }
     }
 
     fn descend(&mut self, branch: usize) -> bool {
@@ -252,7 +266,7 @@ impl Tree for CycleTree<'_> {
             self.start_at(self.roots.start + branch);
             return true;
         };
-        let (to, edge) = self.search.incidence.get(last.vertex)[branch];
+        let (to, edge) = self.arcs(last.vertex)[branch];
         let [vertex, edge] = [to as usize, edge as usize];
         let alive = self.may_take(last, edge, vertex);
         if alive {

@@ -9,7 +9,7 @@ use crate::problem::{Problem, Structure};
 
 /// Measured on one core: the seconds to decide an edge and undo that, and to look at a vertex while
 /// choosing an edge.
-const DECISION_SECONDS: f64 = 4e-8;
+const DECISION_SECONDS: f64 = 3e-8;
 const LOOK_SECONDS: f64 = 1e-9;
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::tree::Cursor;
 use crate::base::Context;
 use crate::count::lower;
 use crate::problem::Problem;
-use crate::{Board, Cell, Method, Options, Question, Wrap, count};
+use crate::{Board, Cell, Method, Options, Question, Wrap, count, estimate};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -76,4 +76,16 @@ fn the_share_that_is_reported_grows_evenly() {
     let shares = shares.lock().unwrap();
     assert!(shares.len() > 10 && shares[shares.len() - 1] > 0.99, "{shares:?}");
     assert!(shares.windows(2).all(|pair| (0.0..0.1).contains(&(pair[1] - pair[0]))));
+}
+
+#[test]
+fn the_forecast_finds_the_one_class_of_a_torus() {
+    let seconds = |wrap| {
+        let board = Board::new(40, 40).unwrap().with_piece("wazir".parse().unwrap());
+        let options = Options::default().method(Method::Backtrack).threads(1);
+        estimate(board.with_wrap(wrap), &Question::paths_of_length(18), &options).unwrap().seconds
+    };
+    // The flat square has 210 classes of cells, and fewer paths from those near its edge.
+    let classes = seconds(Wrap::None) / seconds(Wrap::Both);
+    assert!((80.0..300.0).contains(&classes), "{classes}");
 }
