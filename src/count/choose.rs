@@ -16,11 +16,11 @@ const QUICK_SECONDS: f64 = 0.01;
 /// What it costs, per cell, to list a board's moves and ask the sweeps for their estimates.
 const LISTING_SECONDS: f64 = 1e-5;
 /// A count this long is worth asking again the methods that saw no promise in it.
-const LONG_SECONDS: f64 = 60.0;
+const LONG_SECONDS: f64 = 10.0;
 /// An offer that is forecast to take up to so many times as long as the best may be better.
 const CLOSE: f64 = 3.0;
 /// Measuring an offer may take this share of the best one's time, within these limits.
-const MEASURING_SHARE: f64 = 0.04;
+const MEASURING_SHARE: f64 = 0.05;
 const LEAST_MEASURING_SECONDS: f64 = 0.002;
 const MOST_MEASURING_SECONDS: f64 = 0.25;
 

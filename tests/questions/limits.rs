@@ -17,7 +17,8 @@ fn a_doubtful_sweep_is_tried_up_to_thirty_times_the_budget() {
     let kings = board("9x9", "king");
     let closed = Question::closed();
     let options = Options::default().method(Method::Sparse).threads(1);
-    let needed = estimate(&kings, &closed, &options).unwrap().memory_bytes;
+    // With so little memory nothing is rehearsed, and so the forecast stays the same.
+    let needed = estimate(&kings, &closed, &options.clone().memory(1)).unwrap().memory_bytes;
     for (times, tried) in [(29, true), (31, false)] {
         let refusal = count(&kings, &closed, &options.clone().memory(needed / times)).unwrap_err();
         assert!(matches!(refusal, Error::OutOfMemory { .. }));
@@ -163,5 +164,40 @@ fn many_threads_are_not_supposed_to_scale_perfectly() {
             estimate(board("7x12", "knight"), &Question::closed(), &options).unwrap().seconds
         });
         assert!((4.0..40.0).contains(&(one / many)), "{method}: {one} s and {many} s");
+    }
+}
+
+#[test]
+fn a_rehearsal_foresees_a_sweep_whose_shards_swell() {
+    // Its stages leave few patterns alone. Undivided, its shards took two and a half times as much.
+    let grid = board("8x8", "wazir");
+    let paths = Question::paths_of_length(40);
+    let options = Options::default().method(Method::Sparse).threads(1);
+    let forecast = estimate(&grid, &paths, &options).unwrap().memory_bytes;
+    let swept = count(&grid, &paths, &options).unwrap();
+    let peak = swept.report.memory_bytes;
+    assert!((0.6..1.6).contains(&(forecast as f64 / peak as f64)), "{forecast} for {peak}");
+    assert!(peak < 40 * swept.report.states);
+    assert_eq!(swept.value, count(&grid, &paths, &options.method(Method::Matrix)).unwrap().value);
+}
+
+#[test]
+fn a_sierpinski_graph_is_easy_in_any_labelling() {
+    // The small triangle at (x, y) is there if x and y have no bit in common.
+    const SIDE: usize = 64;
+    let corners = (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)).filter(|(x, y)| x & y == 0);
+    let triangles = Vec::from_iter(corners.map(|(x, y)| [(x, y), (x + 1, y), (x, y + 1)]));
+    let mut points = triangles.concat();
+    points.sort_unstable();
+    points.dedup();
+    for seed in 0..3 {
+        points.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(seed));
+        let label = |point| points.iter().position(|&other| other == point).unwrap();
+        let sides = triangles.iter().map(|it| it.map(label));
+        let edges = sides.flat_map(|[a, b, c]| [(a, b), (b, c), (a, c)]);
+        let graph = Graph::new(points.len(), edges).unwrap();
+        let options = Options::default().method(Method::Sparse);
+        let states = estimate(graph, &Question::closed(), &options).unwrap().states;
+        assert!(states < 1e5, "{states}");
     }
 }

@@ -16,6 +16,8 @@ const ADDITION: f64 = 1e-9;
 const PRODUCT: f64 = 1.5e-9;
 /// What a product of two long numbers costs however short they are, in products of words.
 const LONG_PRODUCT: f64 = 30.0;
+/// The bytes for each state that is met while a matrix is built.
+const MET_BYTES: f64 = 75.0;
 /// The states of a path, over those of a cycle on a frontier of one more cell.
 const PATH_STATES: f64 = 1.8;
 /// The complexity of the generating function, over the size of the matrix.
@@ -55,19 +57,22 @@ fn frontiers(cells: usize) -> f64 {
 /// The states of a frontier of this many cells, before colours rule any out.
 fn possible_states(goal: Counted, cells: usize, planar: bool) -> f64 {
     let degrees = 3f64.powf(cells as f64);
-    // In the plane paths cannot cross, so the degrees nearly determine the matching.
-    let tours = if planar { frontiers(cells).min(0.5 * degrees) } else { frontiers(cells) };
+    // In the plane paths cannot cross, so the states grow as the Motzkin numbers do.
+    let uncrossed = 3.3 * degrees / (cells.max(1) as f64).powf(1.5);
+    let tours = if planar { frontiers(cells).min(uncrossed) } else { frontiers(cells) };
+    // A cycle may leave cells out, but where paths cross a tour already has most of the states.
+    let cycles = if planar { 3.0 * tours } else { 1.3 * tours };
     let with_apex = |goal| PATH_STATES * possible_states(goal, cells.saturating_add(1), planar);
     match goal {
         Counted::Tour => tours,
         Counted::Path => with_apex(Counted::Tour),
         Counted::Cover => degrees,
         Counted::Permutation => 4f64.powf(cells as f64),
-        Counted::Cycle(None) => 3.0 * tours,
+        Counted::Cycle(None) => cycles,
         Counted::Cycle(Some(length)) => {
             // A state also holds its number of edges, but a short cycle touches few cells.
             let length = f64::from(length);
-            (length * tours).min((2.0 * cells as f64).powf(length / 2.0 + 0.5))
+            (length / 3.0 * cycles).min((2.0 * cells as f64).powf(length / 2.0 + 0.5))
         }
         Counted::ShortPath(length) => {
             with_apex(Counted::Cycle(length.map(|k| k.saturating_add(k / 2))))
@@ -150,14 +155,19 @@ impl MatrixSize {
         Self { states, dimension, complexity: COMPLEXITY * dimension, additions, ..self }
     }
 
-    /// Whether the matrix is built in a moment: a fifth of a second, by the next formula.
+    /// The same with the bytes that it took to build.
+    pub fn built_in(self, bytes: u64) -> Self {
+        Self { met: bytes as f64 / MET_BYTES, ..self }
+    }
+
+    /// Whether the matrix is built in a moment: a sixth of a second, by the next formula.
     pub fn is_small(self) -> bool {
         self.met <= 3e5
     }
 
     pub fn build_seconds(self) -> f64 {
         const START: f64 = 1e-4;
-        const EACH_STATE: f64 = 7e-7;
+        const EACH_STATE: f64 = 5e-7;
         START + EACH_STATE * self.met
     }
 
@@ -168,20 +178,19 @@ impl MatrixSize {
 
     pub fn sweep_seconds(self, columns: f64, exact: bool) -> f64 {
         const EACH_COLUMN: f64 = 2e-8;
-        // With more additions than this a matrix leaves the cache, and is up to three times slower.
+        // With more additions than this a matrix leaves the cache, and is up to half as slow again.
         let cached = if exact { 2e5 } else { 1.5e6 };
-        let misses = (self.additions / cached).clamp(1.0, 3.0);
+        let misses = (self.additions / cached).clamp(1.0, 1.5);
         // On average the counts have the length that they reach half way, and they must be carried.
         let planes = if exact { 1.5 * self.planes(columns / 2.0) } else { 1.0 };
         columns * planes * (EACH_COLUMN + self.additions * ADDITION * misses)
     }
 
     pub fn sweep_bytes(self, columns: f64, exact: bool) -> f64 {
-        const EACH_STATE_MET: f64 = 75.0;
         const EACH_ADDITION: f64 = 20.0;
         // A limb takes a word, and a byte of its plane's carry.
         let count = if exact { 9.0 * LIMBS as f64 * self.planes(columns) } else { 8.0 };
-        let building = EACH_STATE_MET * self.met;
+        let building = MET_BYTES * self.met;
         building.max(EACH_ADDITION * self.additions + count * self.states)
     }
 

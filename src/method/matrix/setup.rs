@@ -36,7 +36,9 @@ pub(crate) fn prepare<'p>(
 ) -> Result<BoxedSetup<'p>> {
     // Writing the matrix out costs as much as sweeping many columns, unless it is tiny.
     let rows = strip.graph.rows();
-    decline_unless(rows <= FEW_ROWS || strip.columns() / 2 >= rows, &mode)?;
+    // The dense sweep, which beats it on a short strip, counts no shorter cycles or paths.
+    let has_no_rival = strip.structure.cycle().is_some() && strip.columns() >= rows;
+    decline_unless(rows <= FEW_ROWS || strip.columns() / 2 >= rows || has_no_rival, &mode)?;
     Ok(Box::new(StripSetup::new(strip, mode, false, context)?))
 }
 
@@ -96,7 +98,7 @@ impl<'p> StripSetup<'p> {
         // Measuring is worth a hundredth of the time.
         let is_long = size.sweep_seconds(columns, exact) > 100.0 * size.build_seconds();
         if size.is_small() && has_room && (is_long || jumps) {
-            setup.measure(context)?;
+            setup.build(context)?;
         }
         let digits = columns * setup.size.bits * std::f64::consts::LOG10_2;
         if exact && digits > MAX_DIGITS {
@@ -109,10 +111,11 @@ impl<'p> StripSetup<'p> {
     }
 
     /// Replaces guesses by measurements, as far as those take no more than a moment.
-    fn measure(&mut self, context: &Context) -> Result<()> {
+    fn build(&mut self, context: &Context) -> Result<()> {
         const MOMENT: f64 = 0.1;
         let matrix = Matrix::new(&self.rules, context)?;
-        self.size = self.size.measured(&matrix);
+        self.size =
+            self.size.measured(&matrix).built_in(matrix.report(Method::Matrix).memory_bytes);
         if self.size.fit_seconds(false) < MOMENT {
             self.size.complexity = matrix.complexity(1, context)? as f64;
         }
@@ -229,6 +232,19 @@ impl Setup for StripSetup<'_> {
         } else {
             let seconds = size.build_seconds() + size.sweep_seconds(columns, exact);
             priced(Method::Matrix, size.sweep_bytes(columns, exact), seconds)
+        }
+    }
+
+    fn measure(&mut self, seconds: f64, context: &Context) {
+        /// The matrix serves the count too, so it is worth this many times a mere measurement, as
+        /// far as an estimate can wait.
+        const REUSE: f64 = 20.0;
+        const LONGEST: f64 = 1.0;
+        let worth = (REUSE * seconds).min(LONGEST);
+        let is_worth_it = self.strip.step == 1 && self.size.build_seconds() <= worth;
+        if self.matrix.is_none() && is_worth_it && self.build(context).is_err() {
+            // It is larger than was forecast, or else the count is about to be stopped.
+            self.size = self.size.built_in(self.budget.saturating_mul(2));
         }
     }
 

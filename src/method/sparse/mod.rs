@@ -24,6 +24,7 @@ mod layer;
 mod optimum;
 mod order;
 mod paired;
+mod rehearsal;
 mod rules;
 mod sample;
 mod schedule;
@@ -43,6 +44,7 @@ use crate::problem::{Edge, Problem, Structure};
 use crate::{Error, Estimate, Report, Result};
 use drive::Driver;
 use key::Wide;
+use rehearsal::rehearse;
 use rules::Rules;
 use setup::{KeySize, SparseSetup, planning_bytes};
 use step::Environment;
@@ -180,6 +182,35 @@ impl<'p, A> Sparse<'p, A> {
 impl<A> Setup<A> for Sparse<'_, A> {
     fn estimate(&self) -> Estimate {
         self.estimate.clone()
+    }
+
+    fn measure(&mut self, seconds: f64, context: &Context) {
+        let Some(setup) = &mut self.setup else { return };
+        let modulus = self.mode.modulus;
+        let rules = Rules::of(self.problem, &setup.schedule);
+        let budget = &drive::budget(context);
+        let env = Environment { rules, charges: None, modulus, context, budget };
+        let states = seconds / 2.0 / setup.state_seconds();
+        let measured = match setup.key {
+            _ if setup.score_bytes > 0 => scored::rehearsal(setup, env, states),
+            KeySize::Short => rehearse::<u64>(setup, env, states),
+            KeySize::Long => rehearse::<u128>(setup, env, states),
+            KeySize::Wide => rehearse::<Wide>(setup, env, states),
+        };
+        let Ok(measured) = measured else { return };
+        let before = setup.estimate(modulus, context, 1.0);
+        setup.forecast.correct(&setup.schedule, &measured, seconds / 2.0);
+        let after = setup.estimate(modulus, context, 1.0);
+        // Other answers than counts cost a multiple of one sweep.
+        let sweeps = self.estimate.seconds / before.seconds;
+        let copies = self.estimate.memory_bytes / before.memory_bytes.max(1);
+        self.estimate = Estimate::of_one_pass(
+            after.method,
+            after.states,
+            after.memory_bytes.saturating_mul(copies),
+            after.seconds * sweeps,
+            context.memory_budget(),
+        );
     }
 
     fn run(&self, context: &Context, each: Emit<A>) -> Result<Report> {

@@ -4,9 +4,11 @@
 
 use super::drive::{Driver, budget};
 use super::key::{Key, Slot, Wide};
+use super::rehearsal::rehearse;
 use super::rules::Rules;
 use super::setup::{KeySize, SparseSetup};
-use crate::base::Context;
+use super::step::Environment;
+use crate::base::{Context, Halt};
 use crate::method::{By, Emit, Histogram, Mode};
 use crate::problem::{Problem, Scores, Structure};
 use crate::{Report, Result};
@@ -88,6 +90,22 @@ pub(super) fn setup(
     setup.key = setup.key.max(KeySize::Long);
     setup.score_bytes = size_of::<i64>();
     Ok(setup)
+}
+
+/// The [rehearsal](rehearse) of such a setup.
+pub(super) fn rehearsal(
+    setup: &SparseSetup,
+    mut env: Environment,
+    states: f64,
+) -> Result<Vec<f64>, Halt> {
+    // Only to count their cycles do covers have mates.
+    if setup.condition.paired && matches!(env.rules, Rules::Factors(_)) {
+        env.rules = Rules::Covers;
+    }
+    match setup.key {
+        KeySize::Wide => rehearse::<ScoredKey<Wide>>(setup, env, states),
+        _ => rehearse::<ScoredKey<u128>>(setup, env, states),
+    }
 }
 
 pub(super) fn tally(mut driver: Driver, by: By, each: Emit<Histogram>) -> Result<Report> {

@@ -6,7 +6,7 @@ use super::key::Key;
 use super::order::EdgeOrder;
 use super::rules::Rules;
 use super::schedule::{Condition, EdgeSchedule, MAX_SLOTS};
-use super::sweep::WORTH_THREADS;
+use super::sweep::{SWOLLEN, WORTH_THREADS};
 use crate::base::{Context, Rewind};
 use crate::problem::Problem;
 use crate::{Error, Estimate, Method, Modulus, Result};
@@ -111,11 +111,26 @@ impl SparseSetup {
         Rewind::new(self.schedule.stages.len() + 1, all, context.memory_budget() as f64 / 2.0)
     }
 
+    /// The seconds for a transition with counts of so many limbs: some nanoseconds, and more for
+    /// each byte of key and each limb.
+    fn transition_seconds(&self, limbs: f64) -> f64 {
+        (18.0 + 0.5 * (self.key as usize + self.score_bytes) as f64 + 1.2 * limbs) * 1e-9
+    }
+
+    /// The seconds to take one state through an early step.
+    pub fn state_seconds(&self) -> f64 {
+        self.forecast.branching.max(1.0) * self.transition_seconds(1.0)
+    }
+
     /// The cost of a sweep like this one, but `stretch` times as long.
     pub fn estimate(&self, modulus: Option<Modulus>, context: &Context, stretch: f64) -> Estimate {
-        /// What a count holds beside its states, as a share of them: spare room, the tables, and
-        /// the holes that the allocator keeps.
-        const SLACK: f64 = 1.6;
+        /// What a count holds beside its states, as a share of them: the spare room in their
+        /// slabs, and those that wait for the next stage.
+        const SLACK: f64 = 1.55;
+        /// A shard that swells within a stage may be this share of all the states.
+        const LARGEST_SHARD: f64 = 0.3;
+        /// What a thread's tables hold for each of their states, beside two copies of it.
+        const INDEX_BYTES: f64 = 20.0;
         /// The bytes of a pattern in a filter.
         const FILTER_BYTES: f64 = 1.5;
         /// The seconds for starting, and for a step that has no states.
@@ -130,18 +145,22 @@ impl SparseSetup {
         };
         let key = (self.key as usize + self.score_bytes) as f64;
         let mut states = 1.0;
-        let mut bytes = (key + 8.0) * forecast.most_patterns;
+        let bytes_after = |step: usize| forecast.states[step] * (key + 8.0 * limbs(step));
+        let within_stages = (0..schedule.steps.len()).map(|step| LARGEST_SHARD * bytes_after(step));
+        let mut bytes = within_stages.fold((key + 8.0) * forecast.most_patterns, f64::max);
         for step in self.last_steps() {
             states = forecast.states[step].max(states);
-            bytes = bytes.max(forecast.states[step] * (key + 8.0 * limbs(step)));
+            bytes = bytes.max(bytes_after(step));
         }
-        let planning = stretch * planning_bytes(self.edges.len()) as f64;
-        let memory_bytes = (SLACK * bytes + FILTER_BYTES * forecast.all_patterns + planning) as u64;
-
-        // A transition takes some nanoseconds, and more for each byte of key and each limb.
-        let mean_limbs = schedule.steps.len().checked_sub(1).map_or(1.0, |last| limbs(last / 2));
-        let each_transition = (20.0 + 1.2 * key + 1.5 * mean_limbs) * 1e-9;
         let threads = (states / WORTH_THREADS as f64).clamp(1.0, context.thread_count() as f64);
+        let in_tables = (threads * SWOLLEN as f64).min(states);
+        let tables = in_tables * (2.0 * bytes / states + INDEX_BYTES);
+        let planning = stretch * planning_bytes(self.edges.len()) as f64;
+        let memory_bytes =
+            (SLACK * bytes + tables + FILTER_BYTES * forecast.all_patterns + planning) as u64;
+
+        let mean_limbs = schedule.steps.len().checked_sub(1).map_or(1.0, |last| limbs(last / 2));
+        let each_transition = self.transition_seconds(mean_limbs);
         let transitions = each_transition * forecast.transitions() / Context::speedup_of(threads);
         let seconds = START + stretch * (EACH_STEP * schedule.steps.len() as f64 + transitions);
         Estimate::of_one_pass(

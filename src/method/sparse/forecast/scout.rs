@@ -6,7 +6,7 @@ use super::trial::Trial;
 use crate::method::sparse::key::Key;
 use crate::method::sparse::rules::Rules;
 use crate::method::sparse::schedule::{EdgeSchedule, EdgeStep};
-use crate::problem::{Problem, Structure};
+use crate::problem::Structure;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -22,6 +22,8 @@ const ALL_THREE: f64 = 0.4;
 pub(super) struct Probe {
     pub step: usize,
     pub census: Poll,
+    /// The vertices that are finished by then.
+    finished: usize,
     /// The partial solutions, and the share of them that is alive; unknown if the trial died.
     paths: Option<(f64, f64)>,
     /// The number of states, if the trial had dropped none.
@@ -53,19 +55,13 @@ pub(super) struct Scout<'a> {
 }
 
 impl<'a> Scout<'a> {
-    /// The sweep is expected to hold this many `states` over all its steps.
-    pub fn new(problem: &Problem, schedule: &'a EdgeSchedule, states: f64) -> Self {
-        /// What is far out of reach need not be known better than a sweep of some seconds.
-        const OUT_OF_REACH: f64 = 1e13;
-        const MODEST: f64 = 1e8;
-        // The care taken suits the cost, within limits.
-        let care = if states < OUT_OF_REACH { states } else { MODEST };
-        let rules = Rules::of(problem, schedule);
+    /// Within limits, it takes the `care` that suits a sweep with so many states over all its steps.
+    pub fn new(structure: Structure, rules: Rules, schedule: &'a EdgeSchedule, care: f64) -> Self {
         let steps = &schedule.steps;
         let filters = matches!(rules, Rules::Tours { .. }) && steps.len() <= 2 * REACH;
         Self {
             schedule,
-            structure: problem.structure,
+            structure,
             rules,
             can_filter_from: if filters { schedule.last_stretch() } else { steps.len() },
             backwards: steps.iter().rev().filter(|_| filters).map(EdgeStep::backwards).collect(),
@@ -106,22 +102,25 @@ impl<'a> Scout<'a> {
             all += weight;
         }
         let paths = (all > 0.0).then(|| (trial.bits.exp2(), alive / all));
-        Probe { step, census, paths, exact: trial.exact.then_some(trial.states.len() as f64) }
+        let finished = steps[..=step].iter().flat_map(EdgeStep::finished).count();
+        let exact = trial.exact.then_some(trial.states.len() as f64);
+        Probe { step, census, finished, paths, exact }
     }
 
     /// The states after a probe's step without the filter and with it.
     pub fn states(&self, probe: &Probe) -> (f64, f64) {
         /// The trial is too small to show that a smaller share of the paths is alive.
         const LEAST_ALIVE: f64 = 1e-3;
+        let possible = |patterns| self.possible(patterns, probe.finished);
         let (paths, share) = probe.paths.unwrap_or((f64::INFINITY, 1.0));
-        let all = reached(self.possible(&probe.census.reachable), paths);
+        let all = reached(possible(&probe.census.reachable), paths);
         let all = probe.exact.unwrap_or(all);
-        let alive = reached(self.possible(&probe.census.alive), paths * share.max(LEAST_ALIVE));
+        let alive = reached(possible(&probe.census.alive), paths * share.max(LEAST_ALIVE));
         (all, alive.min(all))
     }
 
     /// The states that some patterns could have, judged by all the probes together.
-    fn possible(&self, patterns: &PatternsByPairs) -> f64 {
+    fn possible(&self, patterns: &PatternsByPairs, finished: usize) -> f64 {
         let [two, three] = self.crossings;
         let all_three = (three as f64 + ALL_THREE) / (two + 1) as f64;
         let pairings = census::states(patterns, (all_three / ALL_THREE).sqrt().min(1.0));
@@ -130,7 +129,7 @@ impl<'a> Scout<'a> {
             Structure::Tour | Structure::Cycle(None) | Structure::Circuit(None) => pairings,
             Structure::OddTour => 1.5 * pairings,
             Structure::Cycle(Some(k)) | Structure::Circuit(Some(k)) => {
-                (1.0 + k.min(self.schedule.steps.len()) as f64 / 8.0) * pairings
+                (1.0 + k.min(finished) as f64 / 4.0) * pairings
             }
             Structure::Covers | Structure::DirectedCovers => patterns.iter().sum(),
         }
