@@ -83,7 +83,7 @@ def regular_graph(degree: int, size: int, chance: random.Random) -> Iterator[str
 def nearest_graph(degree: int, size: int, chance: random.Random) -> Iterator[str]:
     """Random points in a square, each joined to its nearest."""
     points = [(chance.random(), chance.random()) for _ in range(size)]
-    edges = set()
+    edges: set[tuple[int, int]] = set()
     for u, point in enumerate(points):
         by_distance = sorted((math.dist(point, to), v) for v, to in enumerate(points))
         edges.update((min(u, v), max(u, v)) for _, v in by_distance[1 : degree + 1])
@@ -145,8 +145,9 @@ class Bench:
                 cwd=self.folder,
                 stdout=output,
                 stderr=subprocess.DEVNULL,
-                # The timer outlives exec, and its signal ends the process.
-                preexec_fn=lambda: signal.setitimer(timer, limit),
+                # The timer outlives exec, and its signal ends the process. The script
+                # has no threads, so the call is safe.
+                preexec_fn=lambda: signal.setitimer(timer, limit),  # noqa: PLW1509
             )
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - began
