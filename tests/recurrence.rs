@@ -428,8 +428,9 @@ fn a_dear_law_is_not_swept_twice() {
     };
     assert_eq!(first_sweep(7, Options::default()), 204);
     assert_eq!(first_sweep(4, Options::default()), 104);
-    // Exact counts grow, so later columns cost more.
-    assert_eq!(first_sweep(6, Options::default().double_check()), 104);
+    // The counts in a checkpoint are exact and grow, so later columns cost more.
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(first_sweep(6, Options::default().checkpoint(folder.path())), 104);
 }
 
 #[test]
