@@ -5,7 +5,7 @@ use super::forecast::Forecast;
 use super::key::Key;
 use super::order::EdgeOrder;
 use super::rules::Rules;
-use super::schedule::{Condition, EdgeSchedule, MAX_SLOTS};
+use super::schedule::{Condition, Degrees, EdgeSchedule, MAX_SLOTS};
 use super::sweep::{SWOLLEN, WORTH_THREADS};
 use crate::base::{Context, Rewind};
 use crate::problem::Problem;
@@ -112,9 +112,10 @@ impl SparseSetup {
     }
 
     /// The seconds for a transition with counts of so many limbs: some nanoseconds, and more for
-    /// each byte of key and each limb.
+    /// each byte of key and each limb. The rules of shorter cycles take longer.
     fn transition_seconds(&self, limbs: f64) -> f64 {
-        (18.0 + 0.5 * (self.key as usize + self.score_bytes) as f64 + 1.2 * limbs) * 1e-9
+        let rules = if self.condition.goal == Degrees::ZeroOrTwo { 27.0 } else { 18.0 };
+        (rules + 0.5 * (self.key as usize + self.score_bytes) as f64 + 1.2 * limbs) * 1e-9
     }
 
     /// The seconds to take one state through an early step.
