@@ -180,7 +180,7 @@ def test_reports_and_notes(
     assert "sparse" in capfd.readouterr().err
 
 
-def test_the_best_tours():
+def test_the_best_tours() -> None:
     assert tc.count("6x6", by="turns") == {32: 18, 33: 344, 34: 1816, 35: 4504, 36: 3180}
     assert tc.count("6x6", by="angle=180", most=True) == {4: 18}
     assert tc.table(6, from_=5, to=6, by="turns", least=True)[6] == {32: 18}
