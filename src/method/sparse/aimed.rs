@@ -80,7 +80,8 @@ impl AimedSweep {
         context: &'a Context,
         budget: &'a Budget,
     ) -> Driver<'a> {
-        let rules = Rules::of(problem, &self.setup.schedule);
+        // A walk back needs these rules, and a beam must keep the same states each time that it runs.
+        let rules = Rules::of(problem, &self.setup.schedule).lingering();
         let charges = Some(&self.charges);
         let env = Environment { rules, charges, modulus: None, context, budget };
         Driver { problem, setup: &self.setup, env }
