@@ -121,7 +121,7 @@ pub(super) fn read(
             labelled.refuse_second_graph(sheet.row(index), index)?;
         }
     }
-    let weights = "the third column is taken for weights, which count only if `weights` names them";
+    let weights = "the third column is no part of the graph, and is taken for weights";
     match header.map(|header| header.names.len() - 2) {
         Some(others @ 1..) => {
             reading.remark(format!("{} ignored", counted(others, "other column")))
