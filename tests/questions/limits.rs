@@ -4,8 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use std::sync::{Arc, Mutex};
 use tourcount::{
-    Board, Cell, Error, Graph, Method, Options, Question, Subject, Symmetry, advise, count,
-    estimate,
+    Board, Cell, Error, Family, Graph, Method, Options, Question, Subject, Symmetry, advise, count,
+    estimate, estimate_table,
 };
 
 fn board(text: &str, piece: &str) -> Board {
@@ -200,4 +200,13 @@ fn a_sierpinski_graph_is_easy_in_any_labelling() {
         let states = estimate(graph, &Question::closed(), &options).unwrap().states;
         assert!(states < 1e5, "{states}");
     }
+}
+
+#[test]
+fn a_table_of_zeros_is_not_forecast_to_be_free() {
+    let options = Options::default().method(Method::Recurrence);
+    let family = Family::strip(4);
+    let closed = Question::closed();
+    let cost = estimate_table(&family, 1..=1_000_000_000, &closed, &options).unwrap();
+    assert!(cost.seconds > 10.0, "{cost:?}");
 }

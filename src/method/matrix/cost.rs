@@ -16,6 +16,8 @@ const ADDITION: f64 = 1e-9;
 const PRODUCT: f64 = 1.5e-9;
 /// What a product of two long numbers costs however short they are, in products of words.
 const LONG_PRODUCT: f64 = 30.0;
+/// The seconds for a column or a term, even if all its counts are 0.
+const EACH_COLUMN: f64 = 2e-8;
 /// The bytes for each state that is met while a matrix is built.
 const MET_BYTES: f64 = 75.0;
 /// The states of a path, over those of a cycle on a frontier of one more cell.
@@ -177,7 +179,6 @@ impl MatrixSize {
     }
 
     pub fn sweep_seconds(self, columns: f64, exact: bool) -> f64 {
-        const EACH_COLUMN: f64 = 2e-8;
         // With more additions than this a matrix leaves the cache, and is up to half as slow again.
         let cached = if exact { 2e5 } else { 1.5e6 };
         let misses = (self.additions / cached).clamp(1.0, 1.5);
@@ -238,7 +239,7 @@ impl MatrixSize {
     /// For one more term by the recurrence.
     pub fn term_seconds(self, columns: f64, exact: bool) -> f64 {
         let products = if exact { LONG_PRODUCT + columns * self.bits / 16.0 } else { 1.0 };
-        self.complexity * PRODUCT * products
+        EACH_COLUMN + self.complexity * PRODUCT * products
     }
 
     /// The sweep that finds the recurrence, and a few polynomials of its order.
