@@ -145,7 +145,8 @@ def test_estimates() -> None:
     assert not cost.fits and cost.memory_bytes > cost.available_bytes == 10**6
     assert json.loads(cost.format("json"))["memory_bytes"] == cost.memory_bytes
     for remedy in cost.remedies[0], cost.remedies[-1]:
-        assert tc.estimate("9x10", memory=remedy["memory_bytes"], disk=remedy["disk_bytes"]).fits
+        disk = remedy["disk_bytes"] or None
+        assert tc.estimate("9x10", memory=remedy["memory_bytes"], disk=disk).fits
     assert tc.estimate("6x6", disk="4T").available_disk_bytes == 4 * 10**12
     assert tc.estimate(7, to=20, ranks=4).traffic_bytes > 0
     assert "n = 1 to 9" in str(tc.estimate(oeis="A070030", terms=9))
