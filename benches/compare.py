@@ -47,7 +47,7 @@ CASES = [
     ("a term of a recurrence", "count 3x1000000"),
     ("bitmask", "count 4x6 --piece king --method bitmask"),
     ("backtracking", "count 6x7 --method backtrack"),
-    ("an approximate count", "estimate 10x12 --tours"),
+    ("an approximate count", "estimate 10x10 --tours --memory 100M"),
     ("a distribution", "count 7x8 --by steep"),
     ("the same by the sparse method", "count 6x8 --by steep --method sparse"),
     ("a distribution of turns", "table 5 --to 20 --by turns"),
