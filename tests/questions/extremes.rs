@@ -297,7 +297,7 @@ fn the_commands_give_the_best_or_say_why_not() {
 #[test]
 #[ignore = "slow: proves Knuth's table again"]
 fn slow_knuths_extremes_are_confirmed() {
-    assert!(answer("verify extremes --max-seconds 5").contains("37 of "));
+    assert!(answer("verify extremes --max-seconds 5").contains("39 of 50 values agree"));
     // These two are wrong in print.
     assert_eq!(answer("count 8x8 --by angle=37,143 --most").trim(), "39 336");
     assert_eq!(answer("count 8x8 --by angle=53,127 --least").trim(), "4 1960");
