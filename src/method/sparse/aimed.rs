@@ -3,8 +3,8 @@
 use super::drive::{self, Driver};
 use super::factors::{Charges, LongLabelled, WideLabelled};
 use super::key::Key;
+use super::labelled::LabelledSweep;
 use super::order::EdgeOrder;
-use super::rules::Rules;
 use super::sample::{self, Picks};
 use super::schedule::Condition;
 use super::setup::{KeySize, SparseSetup};
@@ -46,32 +46,26 @@ pub(super) struct Attempt {
     pub bounds: Option<Bounds>,
 }
 
-pub(super) struct AimedSweep {
-    setup: SparseSetup,
-    charges: Charges,
-}
+pub(super) struct AimedSweep(LabelledSweep);
 
 impl AimedSweep {
     pub fn new(problem: &Problem, order: &EdgeOrder, charges: Charges) -> Self {
         // No forecast sees the bound, so none is worth its time, and nor is a filter.
         let levels = vec![1.0; order.edges.len()];
         let unforecast = EdgeOrder { edges: order.edges.clone(), levels, ..*order };
-        Self { setup: SparseSetup::along(problem, Condition::of(problem), &unforecast), charges }
+        let setup = SparseSetup::along(problem, Condition::of(problem), &unforecast);
+        Self(LabelledSweep::new(setup, charges))
     }
 
     /// The same for a beam, which is narrowed after every step.
     pub fn stepwise(mut self) -> Self {
-        self.setup.schedule.stages = self.setup.schedule.stepwise();
+        self.0.setup.schedule.stages = self.0.setup.schedule.stepwise();
         self
     }
 
     /// Whether it counts rightly only the sets whose score is the aim itself.
     pub fn is_halved(&self) -> bool {
-        self.charges.is_halved()
-    }
-
-    fn has_short_keys(&self) -> bool {
-        self.setup.key < KeySize::Wide && self.charges.are_short()
+        self.0.charges.is_halved()
     }
 
     fn driver<'a>(
@@ -80,11 +74,10 @@ impl AimedSweep {
         context: &'a Context,
         budget: &'a Budget,
     ) -> Driver<'a> {
+        let mut driver = self.0.driver(problem, None, context, budget);
         // A walk back needs these rules, and a beam must keep the same states each time that it runs.
-        let rules = Rules::of(problem, &self.setup.schedule).lingering();
-        let charges = Some(&self.charges);
-        let env = Environment { rules, charges, modulus: None, context, budget };
-        Driver { problem, setup: &self.setup, env }
+        driver.env.rules = driver.env.rules.lingering();
+        driver
     }
 
     pub fn run(
@@ -93,31 +86,24 @@ impl AimedSweep {
         attempt: Attempt,
         context: &Context,
     ) -> Result<(Outcome, Report)> {
-        self.charges.aim_at(attempt.aim, attempt.beam);
+        self.0.charges.aim_at(attempt.aim, attempt.beam);
         let budget = &drive::budget(context);
         let driver = &self.driver(problem, context, budget);
-        if self.has_short_keys() {
-            sweep::<LongLabelled>(driver, attempt)
-        } else {
-            sweep::<WideLabelled>(driver, attempt)
+        match driver.setup.key {
+            KeySize::Wide => sweep::<WideLabelled>(driver, attempt),
+            _ => sweep::<LongLabelled>(driver, attempt),
         }
     }
 
     /// Gets ready to name the [`sets`](Self::sets) that one of its runs has found.
     pub fn retrace(&mut self, found: &Find) {
-        self.charges.aim_at(found.aim, found.beam);
-        self.charges.end_at(found.score);
+        self.0.charges.aim_at(found.aim, found.beam);
+        self.0.charges.end_at(found.score);
         // The way back is planned by the states that the run had.
-        let bytes = if self.has_short_keys() {
-            size_of::<LongLabelled>()
-        } else {
-            size_of::<WideLabelled>()
-        };
-        let SparseSetup { schedule, forecast, key, score_bytes, .. } = &mut self.setup;
+        let SparseSetup { schedule, forecast, .. } = &mut self.0.setup;
         for (stage, &states) in schedule.stages.iter().zip(&found.states) {
             forecast.states[stage.steps.clone()].fill(states.max(1) as f64);
         }
-        *score_bytes = bytes - *key as usize;
     }
 
     pub fn sets(
@@ -128,10 +114,9 @@ impl AimedSweep {
     ) -> Result<Vec<Vec<usize>>> {
         let budget = &drive::budget(context);
         let driver = self.driver(problem, context, budget);
-        if self.has_short_keys() {
-            sample::draw::<LongLabelled>(driver, Picks::Ranked(numbers))
-        } else {
-            sample::draw::<WideLabelled>(driver, Picks::Ranked(numbers))
+        match driver.setup.key {
+            KeySize::Wide => sample::draw::<WideLabelled>(driver, Picks::Ranked(numbers)),
+            _ => sample::draw::<LongLabelled>(driver, Picks::Ranked(numbers)),
         }
     }
 }

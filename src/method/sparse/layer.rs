@@ -6,11 +6,9 @@
 use super::key::Key;
 use crate::Modulus;
 use crate::arith::limbs;
+use crate::arith::weight::{Modulo64, Weight};
 use crate::base::{Account, Budget, Halt};
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use num_bigint::BigUint;
-use std::cmp::Ordering;
 
 /// The value of a count, whose lowest limb comes first.
 pub(super) fn to_number(count: &[u64]) -> BigUint {
@@ -34,10 +32,12 @@ impl<'m, K: Key> Layer<'m, K> {
         layer.enlarge(states, limbs).map(|()| layer)
     }
 
+    #[inline]
     pub fn is_full(&self) -> bool {
         self.len() == self.keys.capacity()
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.keys.len()
     }
@@ -84,6 +84,7 @@ impl<'m, K: Key> Layer<'m, K> {
         match (self.limbs, count) {
             (1, &[only]) => self.words.push(only),
             (2, &[low, high]) => self.words.extend([low, high]),
+            (3, &[low, middle, high]) => self.words.extend([low, middle, high]),
             _ => {
                 self.words.extend_from_slice(count);
                 self.words.resize(self.len() * self.limbs, 0);
@@ -92,27 +93,69 @@ impl<'m, K: Key> Layer<'m, K> {
         Ok(())
     }
 
-    /// Adds to the count of the state at `place`. Residues have one limb.
+    #[inline]
+    pub fn keys(&self) -> &[K] {
+        &self.keys
+    }
+
+    /// Lends `place` the keys, with some `more` after them. It says how many of all are to be kept.
+    /// The new states have a count of 0.
     #[inline(always)]
-    fn add(&mut self, place: usize, count: &[u64], modulus: Option<Modulus>) -> Result<(), Halt> {
-        if let Some(modulus) = modulus {
-            let sum = u128::from(self.words[place]) + u128::from(count[0]);
-            self.words[place] = sum.checked_sub(modulus.get()).unwrap_or(sum) as u64;
-            return Ok(());
+    pub fn extend(
+        &mut self,
+        more: &[K],
+        place: impl FnOnce(&mut [K]) -> usize,
+    ) -> Result<(), Halt> {
+        if self.len() + more.len() > self.keys.capacity() {
+            self.enlarge(self.len() + self.len() / 2 + more.len(), 0)?;
         }
-        if count.len() > self.limbs {
-            self.enlarge(0, count.len())?;
-        }
-        let length = self.limbs;
-        if limbs::add(&mut self.words[place * length..][..length], count) {
-            self.enlarge(0, length + 1)?;
-            self.words[place * (length + 1) + length] = 1;
-        }
+        self.keys.extend_from_slice(more);
+        let len = place(&mut self.keys);
+        self.keys.truncate(len);
+        self.words.resize(len * self.limbs, 0);
         Ok(())
     }
 
+    /// Adds to the state at each of `places` one of the `counts`, which have this many limbs each.
+    /// Residues have one limb.
+    pub fn add(
+        &mut self,
+        (places, sources): (&[u32], &[u8]),
+        counts: &[u64],
+        limbs: usize,
+        modulus: Option<Modulus>,
+    ) -> Result<(), Halt> {
+        if limbs > self.limbs {
+            self.enlarge(0, limbs)?;
+        }
+        let mut done = 0;
+        loop {
+            let moves = (&places[done..], &sources[done..]);
+            let words = &mut self.words[..];
+            // The usual lengths get loops of their own.
+            let carried = match (modulus, self.limbs, limbs) {
+                (Some(modulus), ..) => {
+                    add_residues(words, moves, counts, modulus);
+                    None
+                }
+                (None, 1, 1) => add_rows::<1>(words, moves, counts),
+                (None, 2, 2) => add_rows::<2>(words, moves, counts),
+                (None, 3, 3) => add_rows::<3>(words, moves, counts),
+                (None, 4, 4) => add_rows::<4>(words, moves, counts),
+                (None, length, _) => moves.0.iter().zip(moves.1).position(|(&place, &source)| {
+                    let count = &counts[limbs * usize::from(source)..][..limbs];
+                    limbs::add(&mut words[length * place as usize..][..length], count)
+                }),
+            };
+            let Some(carried) = carried else { return Ok(()) };
+            done += carried + 1;
+            self.enlarge(0, self.limbs + 1)?;
+            self.words[(places[done - 1] as usize + 1) * self.limbs - 1] = 1;
+        }
+    }
+
     /// Puts another state in a place, with a count of 0.
-    fn replace(&mut self, place: usize, key: K) {
+    pub fn replace(&mut self, place: usize, key: K) {
         self.keys[place] = key;
         self.words[place * self.limbs..][..self.limbs].fill(0);
     }
@@ -144,118 +187,32 @@ impl<'m, K: Key> Layer<'m, K> {
     }
 }
 
-/// Finds the states of a layer while it is being filled.
-pub(super) struct Index<'m> {
-    places: HashTable<u32>,
-    modulus: Option<Modulus>,
-    account: Account<'m>,
+/// Makes the additions of [`Layer::add`] up to the first that carries, and says which that is.
+#[inline(never)]
+fn add_rows<const LIMBS: usize>(
+    words: &mut [u64],
+    (places, sources): (&[u32], &[u8]),
+    counts: &[u64],
+) -> Option<usize> {
+    let sums = words.as_chunks_mut::<LIMBS>().0;
+    let counts = counts.as_chunks::<LIMBS>().0;
+    let carries = |(&place, &source): (&u32, &u8)| {
+        limbs::add(&mut sums[place as usize], &counts[usize::from(source)])
+    };
+    places.iter().zip(sources).position(carries)
 }
 
-impl<'m> Index<'m> {
-    pub fn new(budget: &'m Budget, modulus: Option<Modulus>) -> Self {
-        Self { places: HashTable::new(), modulus, account: budget.account() }
-    }
-
-    /// Forgets all states, and gets ready for those that follow this many.
-    pub fn reset(&mut self, sources: usize) -> Result<(), Halt> {
-        // Clearing takes time in proportion to the room, and spare room wastes the cache.
-        if (2 * sources..=16 * sources + 256).contains(&self.places.capacity()) {
-            self.places.clear();
-            return Ok(());
-        }
-        self.places = HashTable::new();
-        self.enlarge::<u64>(&[], 3 * sources)
-    }
-
-    #[cold]
-    fn enlarge<K: Key>(&mut self, keys: &[K], more: usize) -> Result<(), Halt> {
-        // A bucket takes 5 bytes, an eighth of the buckets stay empty, and the old table lives
-        // until the new one is filled.
-        let new = 5 * ((keys.len() + more) * 8 / 7 + 8).next_power_of_two();
-        self.account.hold((self.places.allocation_size() + new) as u64)?;
-        let hash = |&place: &u32| keys[place as usize].mix();
-        let is_too_many = keys.len() + more > i32::MAX as usize;
-        if is_too_many || self.places.try_reserve(more, hash).is_err() {
-            return Err(Halt::Full(self.account.budget.held()));
-        }
-        self.account.hold(self.places.allocation_size() as u64)
-    }
-
-    /// Adds to some states of `layer`, which are made if they are new. The moves are keys, and the
-    /// places of their counts in `counts`, which have this many limbs each.
-    #[inline(never)]
-    pub fn add<K: Key>(
-        &mut self,
-        layer: &mut Layer<K>,
-        moves: (&[K], &[u8]),
-        counts: &[u64],
-        limbs: usize,
-    ) -> Result<(), Halt> {
-        if self.places.len() + moves.0.len() > self.places.capacity() {
-            self.enlarge(&layer.keys, layer.len() + moves.0.len())?;
-        }
-        // The usual lengths get loops of their own.
-        match limbs {
-            1 => self.add_each(layer, moves, |place| &counts[place..][..1]),
-            2 => self.add_each(layer, moves, |place| &counts[2 * place..][..2]),
-            _ => self.add_each(layer, moves, |place| &counts[limbs * place..][..limbs]),
-        }
-    }
-
-    #[inline(always)]
-    fn add_each<'c, K: Key>(
-        &mut self,
-        layer: &mut Layer<K>,
-        (keys, sources): (&[K], &[u8]),
-        count: impl Fn(usize) -> &'c [u64],
-    ) -> Result<(), Halt> {
-        for (&key, &source) in keys.iter().zip(sources) {
-            let count = count(source.into());
-            let keys = &layer.keys;
-            let is_it = |&place: &u32| keys[place as usize].is_like(key);
-            match self.places.entry(key.mix(), is_it, |&place| keys[place as usize].mix()) {
-                Entry::Occupied(place) => {
-                    let place = *place.get() as usize;
-                    match key.excess().cmp(&keys[place].excess()) {
-                        Ordering::Greater => continue,
-                        Ordering::Less => layer.replace(place, key),
-                        Ordering::Equal => {}
-                    }
-                    layer.add(place, count, self.modulus)?;
-                }
-                Entry::Vacant(place) => {
-                    place.insert(layer.len() as u32);
-                    layer.push(key, count)?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use rand::{Rng, SeedableRng};
-
-    #[test]
-    fn sums_carry_into_new_limbs() {
-        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2);
-        let budget = Budget::new(1 << 20, "", "");
-        let mut layer = Layer::<u64>::new(&budget);
-        let mut index = Index::new(&budget, None);
-        let mut sums = vec![BigUint::ZERO; 40];
-        for round in 0..3000 {
-            let limbs = random.random_range(1..=1 + round / 500);
-            let count: Vec<u64> = (0..limbs).map(|_| !random.random_range(0..2u64)).collect();
-            let key = random.random_range(0..sums.len());
-            sums[key] += to_number(&count);
-            index.add(&mut layer, (&[key as u64], &[0]), &count, limbs).unwrap();
-        }
-        layer.retain(|key| key != 7);
-        assert_eq!(layer.len(), sums.len() - 1);
-        assert!(layer.iter().all(|(key, count)| to_number(count) == sums[key as usize]));
-        drop((layer, index));
-        assert_eq!(budget.held(), 0);
+#[inline(never)]
+fn add_residues(
+    words: &mut [u64],
+    (places, sources): (&[u32], &[u8]),
+    residues: &[u64],
+    modulus: Modulus,
+) {
+    // A modulus of 2^64 becomes 0, with which these sums simply wrap around.
+    let weight = Modulo64(modulus.get() as u64);
+    for (&place, &source) in places.iter().zip(sources) {
+        let sum = &mut words[place as usize];
+        *sum = weight.add(*sum, residues[usize::from(source)]);
     }
 }

@@ -14,12 +14,16 @@
 mod aimed;
 #[cfg(test)]
 pub(crate) mod arbitrary;
+mod choices;
 mod drive;
+mod effect;
 mod factors;
 mod filter;
 mod forecast;
 mod heat;
+mod index;
 mod key;
+mod labelled;
 mod layer;
 mod optimum;
 mod order;

@@ -1,12 +1,11 @@
 //! The setups whose states hold labels: for a distribution of scores on pairs, and for the best score.
 
-use super::drive::{self, Driver};
+use super::drive;
 use super::factors::{Charges, Factors, LongLabelled, WideLabelled};
+use super::labelled::LabelledSweep;
 use super::optimum::{Optimiser, order};
-use super::rules::Rules;
 use super::schedule::Condition;
 use super::setup::{KeySize, SparseSetup};
-use super::step::Environment;
 use crate::base::Context;
 use crate::method::{Best, BoxedSetup, By, Emit, Histogram, Mode, Setup};
 use crate::problem::{Problem, Structure};
@@ -18,8 +17,7 @@ struct Unbounded<'p> {
     /// None if every score is wanted.
     extreme: Option<Extreme>,
     mode: Mode,
-    setup: SparseSetup,
-    charges: Charges,
+    sweep: LabelledSweep,
     estimate: Estimate,
 }
 
@@ -47,15 +45,9 @@ pub(super) fn prepare<'p>(
         let states = &mut setup.forecast.states[number];
         *states = (*states * crowding[edges - 1] * scores.max(1.0)).min(sets.max(*states));
     }
-    setup.key = setup.key.max(if charges.are_short() { KeySize::Long } else { KeySize::Wide });
-    let bytes = if setup.key == KeySize::Wide {
-        size_of::<WideLabelled>()
-    } else {
-        size_of::<LongLabelled>()
-    };
-    setup.score_bytes = bytes - setup.key as usize;
-    let estimate = setup.estimate(mode.modulus, context, 1.0);
-    Ok(Box::new(Unbounded { problem, extreme, mode, setup, charges, estimate }))
+    let sweep = LabelledSweep::new(setup, charges);
+    let estimate = sweep.setup.estimate(mode.modulus, context, 1.0);
+    Ok(Box::new(Unbounded { problem, extreme, mode, sweep, estimate }))
 }
 
 impl Setup<Histogram> for Unbounded<'_> {
@@ -64,12 +56,9 @@ impl Setup<Histogram> for Unbounded<'_> {
     }
 
     fn run(&self, context: &Context, each: Emit<Histogram>) -> Result<Report> {
-        let Self { problem, extreme, mode, setup, charges, .. } = self;
-        let rules = Rules::of(problem, &setup.schedule);
+        let Self { problem, extreme, mode, sweep, .. } = self;
         let budget = &drive::budget(context);
-        let env =
-            Environment { rules, charges: Some(charges), modulus: mode.modulus, context, budget };
-        let driver = Driver { problem, setup, env };
+        let driver = sweep.driver(problem, mode.modulus, context, budget);
         let each = &mut |place, Histogram(counts)| {
             let signed = |(score, count)| (extreme.map_or(1, Extreme::sign) * score, count);
             let wanted = if extreme.is_some() { 1 } else { counts.len() };
@@ -79,7 +68,7 @@ impl Setup<Histogram> for Unbounded<'_> {
                     .reduced(mode.modulus),
             )
         };
-        match setup.key {
+        match sweep.setup.key {
             KeySize::Wide => driver.sweep::<WideLabelled>(each),
             _ => driver.sweep::<LongLabelled>(each),
         }

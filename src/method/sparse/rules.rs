@@ -7,7 +7,7 @@
 //! Example: in the square abcd, once ab and ad are taken and a has left, the one state is "b and d
 //! are mates". Taking bc makes c and d mates, and cd then closes the cycle.
 
-use super::key::{Key, Slot, Slots, slots_in};
+use super::key::{Key, Slot, Slots, joined, slots_in};
 use super::schedule::{Apex, EdgeSchedule, EdgeStep, Subset};
 use crate::problem::{Problem, Structure};
 use std::hint::select_unpredictable;
@@ -102,11 +102,7 @@ impl Rules {
         if let Self::Factors(_) = self {
             return (key.with(u, key.get(u) + 1).with(v, key.get(v) + 1), false);
         }
-        let (far_u, far_v) = (key.get(u), key.get(v));
-        let closes = far_u == v;
-        let (mate_u, mate_v) = select_unpredictable(closes, (K::TOP, K::TOP), (far_v, far_u));
-        // A bare vertex is its own far end, so for it the last two changes undo the first two.
-        (key.with(u, K::TOP).with(v, K::TOP).with(far_u, mate_u).with(far_v, mate_v), closes)
+        joined(key, u, v)
     }
 
     /// Ends a step whose chosen edges have been taken and have closed this many cycles. Gives the
@@ -183,6 +179,22 @@ impl CycleRules {
         Self { flag, digits, length, shortest, lingers: false }
     }
 
+    /// Whether a state says how many edges it has taken.
+    pub fn hold_length(self) -> bool {
+        self.digits > 0
+    }
+
+    /// Whether a step does no more to an open state than to fill the bare vertices that it finishes
+    /// or spends, unless it closes a cycle.
+    pub fn are_plain_in(self, step: &EdgeStep) -> bool {
+        !self.hold_length() && step.links == 0 && step.unlinked == 0 && !step.finishes_apex()
+    }
+
+    #[inline(always)]
+    pub fn is_closed<K: Key>(self, key: K) -> bool {
+        key.get(self.flag) != self.flag
+    }
+
     fn closed<K: Key>(self) -> K {
         K::IDENTITY.with(self.flag, self.flag ^ 1)
     }
@@ -205,7 +217,7 @@ impl CycleRules {
 
     #[inline(always)]
     fn finish<K: Key>(&self, step: &EdgeStep, subset: Subset, mut key: K, cycles: u8) -> (K, bool) {
-        if key.get(self.flag) != self.flag {
+        if self.is_closed(key) {
             return (self.close(step, key), subset == 0);
         }
         // A vertex keeps room for its link. If that is left out, so is the vertex: it looks full.
@@ -218,8 +230,7 @@ impl CycleRules {
             return (key, false);
         }
         let edges = self.edges(key) + subset.count_ones() as usize;
-        let paths =
-            |key: K| slots_in(step.occupied).filter(|&slot| degree(key, slot) == 1).count() / 2;
+        let ends = |key: K| slots_in(step.occupied).filter(move |&slot| degree(key, slot) == 1);
         let has_apex = match step.apex {
             Apex::Ahead => false,
             Apex::At(slot) => degree(key, slot) == 2,
@@ -228,13 +239,10 @@ impl CycleRules {
         if cycles > 0 {
             let has_length =
                 self.length.map_or(edges >= self.shortest.unwrap_or(0), |k| edges == k);
-            return (
-                self.close(step, key),
-                cycles == 1 && has_length && has_apex && paths(key) == 0,
-            );
+            let is_whole = cycles == 1 && has_length && has_apex && ends(key).next().is_none();
+            return (self.close(step, key), is_whole);
         }
-        let apex_leaves = matches!(step.apex, Apex::At(slot) if step.frontier() >> slot & 1 == 0);
-        if apex_leaves && !has_apex {
+        if step.finishes_apex() && !has_apex {
             return (key, false);
         }
         // A bare vertex that can no longer be used has the same future as a full one.
@@ -243,7 +251,7 @@ impl CycleRules {
             key = key.with(slot, select_unpredictable(mate == slot, K::TOP, mate));
         }
         // Each path needs one more edge at least.
-        let in_time = self.length.is_none_or(|length| edges + paths(key) <= length);
+        let in_time = self.length.is_none_or(|length| edges + ends(key).count() / 2 <= length);
         let counted = edges.min(self.length.or(self.shortest).unwrap_or(0));
         (self.with_edges(vacate(step, key), counted), in_time)
     }

@@ -13,7 +13,7 @@ use crate::problem::{Edge, Problem, Structure};
 use std::ops::Range;
 
 /// The most edges in a step.
-const EDGES: usize = 4;
+pub(super) const EDGES: usize = 4;
 
 /// The most slots that a schedule can have.
 pub(super) const MAX_SLOTS: usize = 56;
@@ -71,6 +71,11 @@ pub(super) struct Touched {
 }
 
 impl Touched {
+    /// Whether the step is the first to touch it.
+    pub fn is_new(&self) -> bool {
+        self.earlier == 0
+    }
+
     /// Whether its own edges let it have this degree after the step.
     pub fn allows(&self, goal: Degrees, degree: u8) -> bool {
         if goal == Degrees::ZeroOrTwo && self.later == 1 {
@@ -149,6 +154,10 @@ impl EdgeStep {
     /// The slots in use after the step.
     pub fn frontier(&self) -> Slots {
         self.occupied & !self.leaving
+    }
+
+    pub fn finishes_apex(&self) -> bool {
+        matches!(self.apex, Apex::At(slot) if self.leaving >> slot & 1 == 1)
     }
 
     pub fn touched(&self) -> Slots {

@@ -46,6 +46,30 @@ impl<K: Key> Key for ScoredKey<K> {
     }
 
     #[inline(always)]
+    fn xor(self, flips: Self) -> Self {
+        Self(self.0.xor(flips.0), self.1)
+    }
+
+    #[inline(always)]
+    fn plus(self, gains: Self) -> Self {
+        Self(self.0.plus(gains.0), self.1)
+    }
+
+    #[inline(always)]
+    fn fill_bare(self, mask: Self) -> Self {
+        Self(self.0.fill_bare(mask.0), self.1)
+    }
+
+    #[inline(always)]
+    fn join(&mut self, u: Slot, v: Slot) -> bool {
+        // A packed field cannot be borrowed.
+        let mut mates = self.0;
+        let closes = mates.join(u, v);
+        self.0 = mates;
+        closes
+    }
+
+    #[inline(always)]
     fn mix(self) -> u64 {
         self.0.mix() ^ (self.1 as u64).mix()
     }

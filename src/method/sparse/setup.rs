@@ -5,7 +5,7 @@ use super::forecast::Forecast;
 use super::key::Key;
 use super::order::EdgeOrder;
 use super::rules::Rules;
-use super::schedule::{Condition, Degrees, EdgeSchedule, MAX_SLOTS};
+use super::schedule::{Condition, EdgeSchedule, MAX_SLOTS};
 use super::sweep::{SWOLLEN, WORTH_THREADS};
 use crate::base::{Context, Rewind};
 use crate::problem::Problem;
@@ -111,11 +111,23 @@ impl SparseSetup {
         Rewind::new(self.schedule.stages.len() + 1, all, context.memory_budget() as f64 / 2.0)
     }
 
-    /// The seconds for a transition with counts of so many limbs: some nanoseconds, and more for
-    /// each byte of key and each limb. The rules of shorter cycles take longer.
+    /// The seconds for a transition with counts of so many limbs. The figures are nanoseconds, and
+    /// were measured on one core with grids, kings, knights and giraffes.
     fn transition_seconds(&self, limbs: f64) -> f64 {
-        let rules = if self.condition.goal == Degrees::ZeroOrTwo { 27.0 } else { 18.0 };
-        (rules + 0.5 * (self.key as usize + self.score_bytes) as f64 + 1.2 * limbs) * 1e-9
+        const TOURS: f64 = 13.0;
+        const SHORTER_CYCLES: f64 = 14.0;
+        /// Where a state holds its length, the rules themselves end every step.
+        const GIVEN_LENGTH: f64 = 24.0;
+        const KEY_BYTE: f64 = 0.3;
+        const SCORE_BYTE: f64 = 0.6;
+        const LIMB: f64 = 1.0;
+        let rules = match self.forecast.rules() {
+            Rules::Cycles(rules) if rules.hold_length() => GIVEN_LENGTH,
+            Rules::Cycles(_) => SHORTER_CYCLES,
+            _ => TOURS,
+        };
+        let key = KEY_BYTE * f64::from(self.key as u8) + SCORE_BYTE * self.score_bytes as f64;
+        (rules + key + LIMB * limbs) * 1e-9
     }
 
     /// The seconds to take one state through an early step.

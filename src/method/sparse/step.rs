@@ -1,22 +1,24 @@
 //! Takes one step on one thread: [`Rules::advance`] turned inside out.
 //!
 //! The states go through in batches, and a batch goes through one short loop after another: find
-//! the subsets, pick the states that have a given subset, take each of its edges, filter, and add
-//! to the table. All but the last loop are free of unpredictable branches.
+//! the subsets, pick the states that have a given subset, make each of its joins, filter, and add
+//! to the table. The loops have hardly any unpredictable branches.
 //!
-//! A loop over a batch is inlined once for each kind of rules, so that it need not ask for the kind.
+//! What a subset does is nearly the same for every state, and is worked out once for a batch as an
+//! [`Effect`]. The few states to which the rules do more are handed to [`Rules::finish`].
 
+use super::choices::Choices;
+use super::effect::Effect;
 use super::factors::{Charges, MIRRORED};
 use super::filter::Filter;
+use super::index::{BATCH, Index};
 use super::key::{Key, slots_in};
-use super::layer::{Index, Layer};
+use super::layer::Layer;
 use super::rules::Rules;
-use super::schedule::{EdgeStep, Subset, Subsets};
+use super::schedule::{EdgeStep, Subset};
 use crate::Modulus;
 use crate::base::{Budget, Context, Halt};
-
-/// A place in a batch fits in a byte.
-const BATCH: usize = 256;
+use std::hint::select_unpredictable;
 
 /// What every part of one sweep goes by.
 #[derive(Clone, Copy)]
@@ -55,46 +57,82 @@ struct Transitions<K> {
     /// The cycles that each has closed in this step.
     cycles: [u8; BATCH],
     allowed: [bool; BATCH],
+    /// The places of those for which the rules themselves end the step.
+    others: [u8; BATCH],
 }
 
-/// Narrows each state's `subsets` to those that its degrees allow.
+/// Replaces each key by its `end`, if that says that it is a usual one. Lists the places of the others.
 #[inline(always)]
-fn narrow<K: Key>(rules: Rules, step: &EdgeStep, keys: &[K], subsets: &mut [Subsets]) {
-    for vertex in step.vertices() {
-        for (subsets, &key) in subsets.iter_mut().zip(keys) {
-            *subsets &= vertex.subsets[usize::from(rules.degree(key, vertex.slot))];
-        }
+fn end_usual<'o, K: Key>(
+    keys: &mut [K],
+    cycles: &[u8],
+    others: &'o mut [u8; BATCH],
+    end: impl Fn(K, u8) -> (K, bool),
+) -> &'o [u8] {
+    let mut count = 0usize;
+    for (place, (key, &cycles)) in keys.iter_mut().zip(cycles).enumerate() {
+        let (ended, is_usual) = end(*key, cycles);
+        *key = select_unpredictable(is_usual, ended, *key);
+        others[count % BATCH] = place as u8;
+        count = count.wrapping_add((!is_usual).into());
     }
+    &others[..count]
 }
 
 impl<K: Key> Transitions<K> {
     /// Starts from the states of a batch that have this subset.
-    fn pick(&mut self, keys: &[K], subsets: &[Subsets], subset: Subset) {
-        let mut len = 0;
-        for (place, subsets) in subsets.iter().enumerate() {
-            self.sources[len % BATCH] = place as u8;
-            len += usize::from(subsets >> subset & 1);
-        }
-        for (key, &source) in self.keys.iter_mut().zip(&self.sources[..len]) {
-            *key = keys[usize::from(source)];
-        }
-        self.cycles[..len].fill(0);
+    fn pick(&mut self, keys: &[K], choices: &Choices, subset: Subset) {
+        let mut len = 0usize;
+        choices.having(subset, |source| {
+            self.keys[len % BATCH] = keys[usize::from(source)];
+            self.sources[len % BATCH] = source;
+            len = len.wrapping_add(1);
+        });
         self.len = len;
     }
 
-    #[inline(always)]
+    /// Takes the edges of a subset, ends the step, and drops those that the rules do not allow.
     fn apply(&mut self, rules: Rules, step: &EdgeStep, subset: Subset) {
+        let effect = Effect::<K>::new(rules, step, subset);
         let keys = &mut self.keys[..self.len];
-        for edge in step.chosen(subset) {
-            for (key, cycles) in keys.iter_mut().zip(&mut self.cycles) {
-                let (next, closes) = rules.take(*key, edge);
-                *key = next;
-                *cycles += u8::from(closes);
+        let cycles = &mut self.cycles[..self.len];
+        let allowed = &mut self.allowed[..self.len];
+        cycles.fill(0);
+        for &(u, v) in effect.joins() {
+            for (key, cycles) in keys.iter_mut().zip(&mut *cycles) {
+                *cycles = cycles.wrapping_add(key.join(u, v).into());
             }
         }
-        for ((key, &cycles), allowed) in keys.iter_mut().zip(&self.cycles).zip(&mut self.allowed) {
-            (*key, *allowed) = rules.finish(step, subset, *key, cycles);
+        allowed.fill(true);
+        let others = &mut self.others;
+        let others = match rules {
+            Rules::Factors(_) => {
+                end_usual(keys, cycles, others, |key, _| (effect.end(key.plus(effect.gains)), true))
+            }
+            Rules::Tours { .. } if !step.all_seen => {
+                for (allowed, &cycles) in allowed.iter_mut().zip(&*cycles) {
+                    *allowed = cycles == 0;
+                }
+                end_usual(keys, cycles, others, |key, _| (effect.end(key), true))
+            }
+            Rules::Tours { .. } => {
+                end_usual(keys, cycles, others, |key, cycles| (effect.end(key), cycles == 0))
+            }
+            Rules::Cycles(rules) if rules.are_plain_in(step) => {
+                end_usual(keys, cycles, others, |key, cycles| {
+                    (
+                        effect.end(key.fill_bare(effect.filled)),
+                        (cycles == 0) & !rules.is_closed(key),
+                    )
+                })
+            }
+            _ => end_usual(keys, cycles, others, |key, _| (key, false)),
+        };
+        for place in others.iter().map(|&place| usize::from(place)) {
+            let key = keys[place].xor(effect.passed);
+            (keys[place], allowed[place]) = rules.finish(step, subset, key, cycles[place]);
         }
+        self.keep_allowed();
     }
 
     /// Charges them, and drops those that cost too much. Most do, where there is a bound.
@@ -102,30 +140,36 @@ impl<K: Key> Transitions<K> {
         let allowed = &mut self.allowed[..self.len];
         allowed.fill(true);
         charges.charge(step, subset, &mut self.keys[..self.len], allowed);
-        self.len = self.survivors(None).0.len();
+        self.keep_allowed();
     }
 
-    /// The keys and sources of those that are allowed. Only states made of mates are filtered.
-    fn survivors(&mut self, filter: Option<&Filter<K>>) -> (&[K], &[u8]) {
-        if let Some(filter) = filter {
-            for (allowed, key) in self.allowed.iter_mut().zip(&self.keys[..self.len]) {
-                *allowed &= filter.admits(key.lacks());
-            }
+    /// Drops those that no cover completes. Only states made of mates are filtered.
+    fn filter(&mut self, filter: &Filter<K>) {
+        for (allowed, key) in self.allowed.iter_mut().zip(&self.keys[..self.len]) {
+            *allowed = filter.admits(key.lacks());
         }
-        let mut kept = 0;
-        for (place, &allowed) in self.allowed[..self.len].iter().enumerate() {
+        self.keep_allowed();
+    }
+
+    fn keep_allowed(&mut self) {
+        let allowed = &self.allowed[..self.len];
+        if !allowed.contains(&false) {
+            return;
+        }
+        let mut kept = 0usize;
+        for (place, &allowed) in allowed.iter().enumerate() {
             self.keys[kept % BATCH] = self.keys[place];
             self.sources[kept % BATCH] = self.sources[place];
-            kept += usize::from(allowed);
+            kept = kept.wrapping_add(allowed.into());
         }
-        (&self.keys[..kept], &self.sources[..kept])
+        self.len = kept;
     }
 }
 
 pub(super) struct Stepper<'a, K> {
     env: Environment<'a>,
     index: Index<'a>,
-    subsets: [Subsets; BATCH],
+    choices: Choices,
     transitions: Transitions<K>,
     pub additions: u64,
 }
@@ -138,9 +182,10 @@ impl<'a, K: Key> Stepper<'a, K> {
             sources: [0; BATCH],
             cycles: [0; BATCH],
             allowed: [false; BATCH],
+            others: [0; BATCH],
         };
         let index = Index::new(env.budget, env.modulus);
-        Self { env, index, subsets: [0; BATCH], transitions, additions: 0 }
+        Self { env, index, choices: Choices::default(), transitions, additions: 0 }
     }
 
     /// Fills `to` with the states that follow those of `from` and pass the filter.
@@ -159,28 +204,20 @@ impl<'a, K: Key> Stepper<'a, K> {
             if let Some(why) = context.interruption() {
                 return Err(Halt::Interrupted(why));
             }
-            let subsets = &mut self.subsets[..keys.len()];
-            subsets.fill(step.subsets);
-            match rules {
-                Rules::Factors(degree) => narrow(Rules::Factors(degree), step, keys, subsets),
-                _ => narrow(Rules::TOURS, step, keys, subsets),
-            }
+            let possible = self.choices.narrow(rules, step, keys).into();
             let batch = &mut self.transitions;
-            let possible = subsets.iter().fold(0, |any, some| any | some).into();
             for twin in slots_in(charges.map_or(possible, |it| it.with_twins(step, possible))) {
                 let subset = twin & !MIRRORED;
-                batch.pick(keys, subsets, subset);
+                batch.pick(keys, &self.choices, subset);
                 if let Some(charges) = charges {
                     batch.charge(charges, step, twin);
                 }
-                match rules {
-                    Rules::Tours { parity } => batch.apply(Rules::Tours { parity }, step, subset),
-                    Rules::Covers => batch.apply(Rules::Covers, step, subset),
-                    Rules::Cycles(cycles) => batch.apply(Rules::Cycles(cycles), step, subset),
-                    Rules::Factors(degree) => batch.apply(Rules::Factors(degree), step, subset),
+                batch.apply(rules, step, subset);
+                if let Some(filter) = filter {
+                    batch.filter(filter);
                 }
-                let survivors = batch.survivors(filter);
-                self.additions += survivors.0.len() as u64;
+                self.additions += batch.len as u64;
+                let survivors = (&batch.keys[..batch.len], &batch.sources[..batch.len]);
                 self.index.add(to, survivors, counts, counts.len() / keys.len())?;
             }
         }

@@ -3,9 +3,14 @@
 
 use super::Sparse;
 use super::arbitrary::{self, counts, exact, on_board, plain};
+use super::index::BATCH;
+use super::key::{Key, Wide};
+use super::layer::{Layer, to_number};
 use super::order::EdgeOrder;
-use super::schedule::{Condition, MAX_SLOTS};
+use super::rules::Rules;
+use super::schedule::{Condition, EdgeStep, MAX_SLOTS};
 use super::setup::{KeySize, SparseSetup};
+use super::step::{Environment, Stepper};
 use crate::base::Context;
 use crate::method::{Mode, Prepare, backtrack, bitmask};
 use crate::problem::{Edge, Problem, Structure};
@@ -121,6 +126,51 @@ fn any_order_key_and_filter_give_the_same_counts() {
         let found = arbitrary::readouts(&sparse, &Context::default()).unwrap();
         assert_eq!(found, exact(backtrack::prepare, &problem), "{problem:?}");
     }
+}
+
+/// Takes every step both in batches and one state at a time. Gives the most states that it met.
+fn steps_as_the_rules_say<K: Key>(rules: Rules, steps: &[EdgeStep]) -> usize {
+    let context = &Context::default();
+    let budget = &super::drive::budget(context);
+    let mut stepper =
+        Stepper::new(Environment { rules, charges: None, modulus: None, context, budget });
+    let mut layer = Layer::<K>::new(budget);
+    layer.push(rules.start(), &[u64::MAX]).unwrap();
+    let mut most = 0;
+    for step in steps {
+        let mut plain = BTreeMap::<K, BigUint>::new();
+        for (key, count) in layer.iter() {
+            rules
+                .advance(step, key, &mut |_, to| *plain.entry(to).or_default() += to_number(count));
+        }
+        let from = [std::mem::replace(&mut layer, Layer::new(budget))];
+        stepper.step(step, None, &from, &mut layer).unwrap();
+        assert_eq!(layer.len(), plain.len());
+        assert!(layer.iter().all(|(key, count)| plain.get(&key) == Some(&to_number(count))));
+        most = most.max(layer.len());
+    }
+    most
+}
+
+#[test]
+fn a_batch_does_what_the_rules_say() {
+    let kings = [Structure::Tour, Structure::Covers, Structure::Cycle(None)]
+        .map(|structure| on_board(&board("king", 7, 7), structure));
+    let mut most = 0;
+    for problem in problems(10, 60, 12).map(|(problem, _)| problem).chain(kings) {
+        let setup = SparseSetup::new(&problem, false, &Context::default()).unwrap();
+        let steps = &setup.schedule.steps;
+        for rules in [setup.forecast.rules(), setup.forecast.rules().lingering()] {
+            most = most.max(match setup.key {
+                KeySize::Short => steps_as_the_rules_say::<u64>(rules, steps),
+                _ => steps_as_the_rules_say::<Wide>(rules, steps),
+            });
+            if setup.key < KeySize::Wide {
+                steps_as_the_rules_say::<u128>(rules, steps);
+            }
+        }
+    }
+    assert!(most > 4 * BATCH, "{most}");
 }
 
 /// From Knuth, pre-fascicle 8A, and the OEIS entries A001230, A140519, A003763, A222199, A066037,

@@ -28,6 +28,7 @@ impl<K: Key, const WORDS: usize> Key for Labelled<K, WORDS> {
     const TOP: u8 = K::TOP;
     const ZERO: Self = Self::bare(K::ZERO);
     const IDENTITY: Self = Self::bare(K::IDENTITY);
+    const HAS_EXCESS: bool = true;
 
     #[inline(always)]
     fn get(self, slot: Slot) -> u8 {
@@ -47,6 +48,26 @@ impl<K: Key, const WORDS: usize> Key for Labelled<K, WORDS> {
     #[inline(always)]
     fn lacks(self) -> Self {
         Self::bare(self.mates.lacks())
+    }
+
+    #[inline(always)]
+    fn xor(self, flips: Self) -> Self {
+        Self { mates: self.mates.xor(flips.mates), ..self }
+    }
+
+    #[inline(always)]
+    fn plus(self, gains: Self) -> Self {
+        Self { mates: self.mates.plus(gains.mates), ..self }
+    }
+
+    #[inline(always)]
+    fn fill_bare(self, mask: Self) -> Self {
+        Self { mates: self.mates.fill_bare(mask.mates), ..self }
+    }
+
+    #[inline(always)]
+    fn join(&mut self, u: Slot, v: Slot) -> bool {
+        self.mates.join(u, v)
     }
 
     #[inline(always)]

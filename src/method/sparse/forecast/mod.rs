@@ -147,6 +147,10 @@ impl Forecast {
         }
     }
 
+    pub fn rules(&self) -> Rules {
+        self.model.rules
+    }
+
     /// The states after each step, if there were no filter.
     pub fn unfiltered(&self) -> impl Iterator<Item = f64> {
         let before = std::iter::repeat_n(&1.0, self.states.len() - self.pruning.len());
