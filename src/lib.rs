@@ -48,7 +48,8 @@ pub use count::{
 };
 pub use count::{Distribution, Statistic, Weights, distribution, distribution_table};
 pub use count::{
-    Family, Options, Place, Question, Subject, approximate, count, estimate, estimate_table, table,
+    Family, Options, Place, Question, Region, Subject, approximate, count, estimate,
+    estimate_table, table,
 };
 pub use count::{Heat, heat};
 pub use count::{estimate_distribution, estimate_distribution_table};

@@ -24,8 +24,11 @@ impl Labels {
         self.0.bind(it.value.py()).call_method1(method, (it.value, it.name))
     }
 
-    pub fn name(&self, it: Option<Argument>) -> Outcome<Option<PlaceName>> {
-        it.map(|it| Self::read(&self.ask("name", it)?)).transpose()
+    /// A start or an end, which may be a set.
+    pub fn end(&self, it: Option<Argument>) -> Outcome<Option<PlaceName>> {
+        let Some(it) = it else { return Ok(None) };
+        let names = self.ask("any_of", it)?.try_iter()?.map(|name| Self::read(&name?));
+        Ok(PlaceName::any_of(names.collect::<Outcome<_>>()?))
     }
 
     pub fn path(&self, it: Option<Argument>) -> Outcome<Vec<PlaceName>> {

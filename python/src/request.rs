@@ -40,8 +40,8 @@ impl<'py> Call<'py> {
         request.directed = self.flag("directed")?;
         request.distinct = self.flag("distinct")?;
         request.symmetry = self.get("symmetry")?;
-        request.start = labels.name(self.take("start"))?;
-        request.end = labels.name(self.take("end"))?;
+        request.start = labels.end(self.take("start"))?;
+        request.end = labels.end(self.take("end"))?;
         request.with = labels.moves(self.take("with_"))?;
         request.without = labels.moves(self.take("without"))?;
         request.prefix = labels.path(self.take("prefix"))?;

@@ -41,6 +41,8 @@ def test_a_board_has_many_spellings(board: Any) -> None:
         ("5x5", {"start": (1, 1)}, 304),
         ("5x5", {"end": "c3", "double_check": True}, 64),
         ("4x4", {"piece": "wazir"}, 6),
+        ("3x5", {"piece": "wazir", "start": "1,*", "end": {"-1,*"}}, 38),
+        ("4x4", {"piece": "wazir", "start": [(1, 1), "a1", (1, 4), "d1"], "distinct": True}, 23),
         ("4x4", {"piece": (0, 1), "wrap": "both"}, 1344),
         ("4x4", {"piece": [(0, 1), (1, 1)]}, 2830),
         ("3x3", {"piece": "wazir", "cycle_length": "all"}, 13),

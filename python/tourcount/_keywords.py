@@ -99,8 +99,12 @@ class Given(TypedDict, total=False):
 class Which(Given, total=False):
     open: Annotated[bool, "All Hamiltonian paths, closable or not, in place of closed tours."]
     directed: Annotated[bool, "Count each direction."]
-    start: Annotated[Place, 'Open tours from this vertex or cell: (row, col) from 1, or "a1".']
-    end: Annotated[Place, "Open tours to this vertex or cell."]
+    start: Annotated[
+        Place | Iterable[Place],
+        'Open tours from this vertex or cell: (row, col) from 1, or "a1". A count also takes a set'
+        ' of them, a row "1,*" or a column "*,1".',
+    ]
+    end: Annotated[Place | Iterable[Place], "Open tours to this vertex or cell, or to any of a set."]
     distinct: Annotated[bool, "One tour per class under the board's turns and mirrors."]
 
 

@@ -55,6 +55,16 @@ class Labels:
             raise unwanted(keyword, self.wanted, place)
         return found
 
+    def any_of(self, given: Any, keyword: str) -> list[Name]:
+        """One place need not be put in a list. What can be read as one place is one."""
+        is_several = self.find(given) is None and is_list(given) and not isinstance(given, tuple)
+        places = list(given) if is_several else [given]
+        if not places:
+            raise unwanted(keyword, self.wanted, given)
+        names = [self.name(place, keyword) for place in places]
+        # The order of a set may change from run to run, and the question should not.
+        return sorted(names, key=str) if isinstance(given, AbstractSet) else names
+
     def path(self, places: Any, keyword: str) -> list[Name]:
         if not is_list(places):
             raise unwanted(keyword, "a list of cells or vertices", places)

@@ -62,10 +62,10 @@ pub(super) fn by_sections(
         return None;
     }
     // Given ends may lie outside a section, and they cost no less than closing the tour does.
-    let kind = match (question.kind, question.ends().next()) {
-        (Kind::Paths(length), Some(_)) => Kind::Cycles(length),
-        (_, Some(_)) => Kind::Closed,
-        (kind, None) => kind,
+    let kind = match (question.kind, question.has_given_ends()) {
+        (Kind::Paths(length), true) => Kind::Cycles(length),
+        (_, true) => Kind::Closed,
+        (kind, false) => kind,
     };
     let question = Question { kind, ..question.without_ends() };
     let on_section =

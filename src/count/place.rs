@@ -110,8 +110,12 @@ impl Subject {
         vertex().unwrap_or(place)
     }
 
-    pub(crate) fn has(&self, place: Place) -> bool {
-        self.find(place).is_some()
+    /// All its cells or vertices.
+    pub(crate) fn places(&self) -> Box<dyn Iterator<Item = Place> + '_> {
+        match self {
+            Self::Board(board) => Box::new(board.cells().map(Place::Cell)),
+            Self::Graph(graph) => Box::new((0..graph.vertex_count()).map(Place::Vertex)),
+        }
     }
 
     /// The move from one place to another, if there is one. However it is named, it comes out the
@@ -173,10 +177,6 @@ impl std::str::FromStr for Place {
 
     fn from_str(text: &str) -> Result<Self> {
         let from_one = |digits: &str| digits.trim().parse::<usize>().ok()?.checked_sub(1);
-        let signed = |digits: &str| match digits.trim().parse::<isize>().ok()? {
-            0 => None,
-            number => Some(number - isize::from(number > 0)),
-        };
         let bare = text.trim().trim_matches(['(', ')']).to_ascii_lowercase().replace('−', "-");
         let place = || match (bare.split_once(','), bare.as_bytes()) {
             (Some((row, col)), _) if bare.contains('-') => {
@@ -198,9 +198,21 @@ impl std::str::FromStr for Place {
     }
 }
 
+/// Reads a row or a column that is counted from 1 or back from −1, as in [`Place::Signed`].
+pub(super) fn signed(digits: &str) -> Option<isize> {
+    match digits.trim().replace('−', "-").parse::<isize>().ok()? {
+        0 => None,
+        number => Some(number - isize::from(number > 0)),
+    }
+}
+
+/// The inverse of [`signed`].
+pub(super) fn from_one(signed: isize) -> i128 {
+    signed as i128 + i128::from(signed >= 0)
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let from_one = |signed: isize| signed as i128 + i128::from(signed >= 0);
         match *self {
             Self::Cell(cell) => write!(f, "{cell}"),
             Self::Square(cell) => write!(f, "{cell} (rows counted from the bottom)"),

@@ -1,8 +1,9 @@
 //! What is counted.
 
+use super::ends::End;
 use crate::base::units::counted;
 use crate::board::CellMap;
-use crate::{Board, Cell, Error, Place, Result, Subject, Symmetry};
+use crate::{Board, Cell, Error, Place, Region, Result, Subject, Symmetry};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
@@ -60,8 +61,8 @@ pub struct Question {
     // Shares store these fields by name.
     pub(crate) kind: Kind,
     pub(crate) directed: bool,
-    pub(crate) start: Option<Place>,
-    pub(crate) end: Option<Place>,
+    pub(crate) start: End,
+    pub(crate) end: End,
     pub(crate) distinct: bool,
     pub(crate) symmetry: Option<Symmetry>,
     /// The moves that must be used, and those that must not.
@@ -123,37 +124,59 @@ impl Question {
     /// Counts only the open tours that begin at this cell.
     #[must_use]
     pub fn start(self, cell: Cell) -> Self {
-        Self { start: Some(Place::Cell(cell)), ..self }
+        Self { start: End::At(Place::Cell(cell)), ..self }
     }
 
     /// Counts only the open tours that end at this cell.
     #[must_use]
     pub fn end(self, cell: Cell) -> Self {
-        Self { end: Some(Place::Cell(cell)), ..self }
+        Self { end: End::At(Place::Cell(cell)), ..self }
     }
 
     /// Counts only the open tours of a graph that begin at this vertex.
     #[must_use]
     pub fn start_vertex(self, vertex: usize) -> Self {
-        Self { start: Some(Place::Vertex(vertex)), ..self }
+        Self { start: End::At(Place::Vertex(vertex)), ..self }
     }
 
     /// Counts only the open tours of a graph that end at this vertex.
     #[must_use]
     pub fn end_vertex(self, vertex: usize) -> Self {
-        Self { end: Some(Place::Vertex(vertex)), ..self }
+        Self { end: End::At(Place::Vertex(vertex)), ..self }
     }
 
     /// Counts only the open tours that begin at this place.
     #[must_use]
     pub fn start_at(self, place: Place) -> Self {
-        Self { start: Some(place), ..self }
+        Self { start: End::At(place), ..self }
     }
 
     /// Counts only the open tours that end at this place.
     #[must_use]
     pub fn end_at(self, place: Place) -> Self {
-        Self { end: Some(place), ..self }
+        Self { end: End::At(place), ..self }
+    }
+
+    /// Counts only the open tours that begin in any of these regions. A tour counts once even if it
+    /// could be followed either way, unless the question is directed.
+    ///
+    /// ```
+    /// use tourcount::{Board, Options, Question, Region, count};
+    ///
+    /// let grid = Board::new(3, 5)?.with_piece("wazir".parse()?);
+    /// let across = Question::open().start_in([Region::Row(0)]).end_in([Region::Row(-1)]);
+    /// assert_eq!(count(grid, &across, &Options::default())?.value, 38u32.into());
+    /// # Ok::<(), tourcount::Error>(())
+    /// ```
+    #[must_use]
+    pub fn start_in(self, regions: impl IntoIterator<Item = impl Into<Region>>) -> Self {
+        Self { start: End::among(regions.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Counts only the open tours that end in any of these regions.
+    #[must_use]
+    pub fn end_in(self, regions: impl IntoIterator<Item = impl Into<Region>>) -> Self {
+        Self { end: End::among(regions.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// Counts only what uses the move between two places, in either direction; in a digraph, the
@@ -204,9 +227,24 @@ impl Question {
         self.kind == Kind::Closed
     }
 
-    /// The start and the end, as far as they are given.
+    /// The start and the end, as far as each is given as one place.
     pub(crate) fn ends(&self) -> impl Iterator<Item = Place> {
-        self.start.into_iter().chain(self.end)
+        self.start.place().into_iter().chain(self.end.place())
+    }
+
+    /// Whether a start or an end is given, as one place or as a set.
+    pub(crate) fn has_given_ends(&self) -> bool {
+        self.start.is_given() || self.end.is_given()
+    }
+
+    /// Whether either is given as a set.
+    pub(crate) fn has_sets(&self) -> bool {
+        matches!(self.start, End::Among(_)) || matches!(self.end, End::Among(_))
+    }
+
+    /// Whether it counts paths of one cell, on a subject of this size.
+    pub(crate) fn is_one_cell(&self, size: u128) -> bool {
+        self.kind == Kind::Paths(Some(1)) || self.kind == Kind::Open && size == 1
     }
 
     /// Each move that is given, and whether it is to be used.
@@ -215,9 +253,16 @@ impl Question {
         with.chain(self.without.iter().map(|&given| (given, false)))
     }
 
-    /// Every place that it names: its ends, and those of its moves.
+    /// Every place that it names, for its ends or its moves. A row or a column is named by its
+    /// first cell.
     pub(crate) fn places(&self) -> impl Iterator<Item = Place> {
-        self.ends().chain(self.moves().flat_map(|(given, _)| given))
+        let first = |region| match region {
+            Region::Place(place) => place,
+            Region::Row(row) => Place::Signed(row, 0),
+            Region::Column(col) => Place::Signed(0, col),
+        };
+        let ends = self.start.regions().into_iter().chain(self.end.regions()).map(first);
+        ends.chain(self.moves().flat_map(|(given, _)| given))
     }
 
     /// Whether the board's symmetries come into it.
@@ -238,18 +283,24 @@ impl Question {
 
     /// The same question with its ends left open, and no moves given.
     pub(crate) fn without_ends(&self) -> Self {
-        Self { start: None, end: None, with: Vec::new(), without: Vec::new(), ..*self }
+        let Self { kind, directed, distinct, symmetry, .. } = *self;
+        Self { kind, directed, distinct, symmetry, ..Self::default() }
     }
 
     /// The same question about the images of its places, if each has one.
     pub(crate) fn moved(&self, image: impl Fn(Place) -> Option<Place>) -> Option<Self> {
-        let end = |end: Option<Place>| end.map_or(Some(None), |place| image(place).map(Some));
         let moves = |moves: &[[Place; 2]]| -> Option<_> {
             moves.iter().map(|&[from, to]| Some([image(from)?, image(to)?])).collect()
         };
         let with = moves(&self.with)?;
         let without = moves(&self.without)?;
-        Some(Self { start: end(self.start)?, end: end(self.end)?, with, without, ..*self })
+        Some(Self {
+            start: self.start.moved(&image)?,
+            end: self.end.moved(&image)?,
+            with,
+            without,
+            ..*self
+        })
     }
 
     /// The same question with vertices for its cells, if the subject is the columns of a lattice.
@@ -263,22 +314,34 @@ impl Question {
     }
 
     /// What it asks of one term of a sequence. A board that is too small may lack a move, and then
-    /// avoids it. If it has no room for what is demanded, there is no question: the term is 0.
+    /// avoids it, or it may lack part of a set. If it has no room for what is demanded, there is no
+    /// question: the term is 0.
     pub(crate) fn for_term(&self, subject: &Subject) -> Option<Self> {
         let mut question = self.in_columns(subject);
         question.without.retain(|&given| subject.find_move(given).is_some());
+        for end in [&mut question.start, &mut question.end] {
+            if let End::Among(regions) = end {
+                regions.retain(|region| region.is_on(subject));
+            }
+        }
         question.misplaced(subject).is_none().then_some(question)
     }
 
     /// The board's turns and mirrors that map the question to itself, the identity first. They may
     /// swap a start and an end, unless it is directed.
     pub(crate) fn symmetries(&self, board: &Board) -> Vec<CellMap> {
+        let subject = Subject::from(board);
+        let sets = [&self.start, &self.end].map(|end| end.on(&subject).unwrap_or_default());
         let asked = |map: &CellMap| {
             let cell = |place: Place| place.on(board).map(|cell| map.apply(cell));
             let pair = |[a, b]: [Option<Cell>; 2]| [a.min(b), a.max(b)];
-            let ends = [self.start, self.end].map(|end| cell(end?));
+            let mut ends =
+                sets.each_ref().map(|set| BTreeSet::from_iter(set.iter().copied().map(cell)));
+            if !self.directed {
+                ends.sort();
+            }
             let moves = self.moves().map(|(given, used)| (pair(given.map(cell)), used));
-            (if self.directed { ends } else { pair(ends) }, BTreeSet::from_iter(moves))
+            (ends, BTreeSet::from_iter(moves))
         };
         let mut maps = board.symmetries();
         let unmoved = asked(&maps[0]);
@@ -309,8 +372,11 @@ impl Question {
 
     /// Why the question has no meaning anywhere.
     fn contradiction(&self) -> Option<String> {
-        let end =
-            self.ends().next().map(|_| if self.start.is_some() { "`start`" } else { "`end`" });
+        let end = self.has_given_ends().then_some(if self.start.is_given() {
+            "`start`"
+        } else {
+            "`end`"
+        });
         Some(match (end, self.kind.setting()) {
             (Some(end), Some(cycles)) if !self.kind.has_ends() => {
                 format!("{end} does not go with {cycles}: a cycle has no ends")
@@ -334,10 +400,18 @@ impl Question {
 
     /// Why its places are not on this subject, or clash there.
     fn misplaced(&self, subject: &Subject) -> Option<String> {
-        if let Some(place) = self.ends().find(|&place| !subject.has(place)) {
-            return Some(format!("a tour cannot begin or end at {place}: it is not on {subject}"));
+        for end in [&self.start, &self.end].into_iter().filter(|end| end.is_given()) {
+            let regions = end.regions();
+            if regions.is_empty() {
+                return Some("a set of starts or ends is empty; put a place in it".into());
+            }
+            if let Some(region) = regions.iter().find(|region| !region.is_on(subject)) {
+                return Some(format!(
+                    "a tour cannot begin or end at {region}: it is not on {subject}"
+                ));
+            }
         }
-        let [start, end] = [self.start, self.end].map(|place| subject.find(place?));
+        let [start, end] = [&self.start, &self.end].map(|end| subject.find(end.place()?));
         if start.is_some()
             && start == end
             && subject.size() > 1
@@ -416,11 +490,11 @@ impl fmt::Display for Question {
             Kind::Paths(None) => f.write_str("simple paths")?,
             Kind::Paths(Some(length)) => write!(f, "simple paths of {}", counted(length, "cell"))?,
         }
-        if let Some(start) = self.start {
-            write!(f, " from {start}")?;
+        if self.start.is_given() {
+            write!(f, " from {}", self.start)?;
         }
-        if let Some(end) = self.end {
-            write!(f, " to {end}")?;
+        if self.end.is_given() {
+            write!(f, " to {}", self.end)?;
         }
         for ([from, to], used) in self.moves() {
             write!(f, " {} {from}:{to}", if used { "using" } else { "avoiding" })?;

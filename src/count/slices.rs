@@ -202,6 +202,8 @@ fn deserves_slices(part: &Part, halves: &Chosen<Portion>, context: &Context) -> 
 fn may_be_sliced(part: &Part, options: &Options) -> Result<bool> {
     let clash = if part.question.by_symmetry() {
         Some("serve no count by symmetry")
+    } else if part.question.has_sets() {
+        Some("serve no sets of ends")
     } else {
         options.context.team.map(|_| "need no `mpi`")
     };

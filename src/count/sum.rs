@@ -1,8 +1,10 @@
-//! One answer, as a weighted sum of parts over a divisor. Without symmetry there is one part.
+//! One answer, as a weighted sum of parts over a divisor. Without symmetry or sets of ends
+//! there is one part.
 
 use super::choose::Task;
 use super::confirm::Prepared;
 use super::listing::{check_room, corner};
+use super::lower::sets::{self, Summands};
 use super::lower::{burnside, fold};
 use super::part::{Part, Purpose};
 use super::price::Price;
@@ -57,6 +59,8 @@ impl Quantity for PlainCount {
 pub(super) struct Sum<'a> {
     pub subject: &'a Subject,
     pub question: Question,
+    /// The questions that it comes to, of which each is one problem but for its symmetry.
+    pub summands: Summands,
     purpose: Purpose,
     /// Each with its weight.
     pub parts: Vec<(i64, Part<'a>)>,
@@ -82,6 +86,9 @@ impl<'a> Sum<'a> {
         if subject.size() == 0 {
             sum.parts.clear();
         }
+        if question.has_sets() && !sum.is_settled() {
+            sum.split_by_ends()?;
+        }
         // With no tours at all there are no symmetric ones.
         if let Subject::Board(board) = subject
             && question.by_symmetry()
@@ -97,6 +104,7 @@ impl<'a> Sum<'a> {
         let mut sum = Self {
             subject: part.subject,
             question: part.question.clone(),
+            summands: Summands::of(&part.question),
             purpose,
             parts: vec![(1, part)],
             divisor: 1,
@@ -125,19 +133,33 @@ impl<'a> Sum<'a> {
         Ok(self)
     }
 
+    /// Replaces the question by those that its sets of ends come to.
+    fn split_by_ends(&mut self) -> Result<()> {
+        check_room(self.subject, &self.options.context)?;
+        self.summands = sets::summands(self.subject, &self.question);
+        let part = |(sign, question): &(i64, Question)| {
+            (*sign, Part::single(self.subject, question, self.purpose))
+        };
+        self.parts = self.summands.questions.iter().map(part).collect();
+        self.divide_by(self.summands.divisor);
+        Ok(())
+    }
+
     /// Replaces the whole board by the folded boards of Burnside's sum.
     fn divide_by_symmetry(&mut self, board: &Board) -> Result<()> {
-        let whole = || Part::single(self.subject, &self.question, self.purpose);
         let weights = burnside::weights(board, &self.question);
         let mut parts = Vec::new();
-        for (weight, subgroup) in weights.subgroups {
-            if subgroup.len() == 1 {
-                parts.push((weight, whole()));
-                continue;
-            }
-            check_room(self.subject, &self.options.context)?;
-            for folded in fold::fixed_by(board, &subgroup, &self.question)? {
-                parts.push((weight, whole().posed_as(folded)));
+        for (sign, question) in &self.summands.questions {
+            let whole = || Part::single(self.subject, question, self.purpose);
+            for (weight, subgroup) in &weights.subgroups {
+                if subgroup.len() == 1 {
+                    parts.push((sign * weight, whole()));
+                    continue;
+                }
+                check_room(self.subject, &self.options.context)?;
+                for folded in fold::fixed_by(board, subgroup, question)? {
+                    parts.push((sign * weight, whole().posed_as(folded)));
+                }
             }
         }
         self.parts = parts;
@@ -147,8 +169,8 @@ impl<'a> Sum<'a> {
 
     /// A sum modulo dM gives its dth part modulo M. If dM is too large, the parts count exactly.
     fn divide_by(&mut self, divisor: u8) {
-        self.divisor = divisor;
-        let widen = |modulus: Modulus| Modulus::new(modulus.get() * u128::from(divisor)).ok();
+        self.divisor *= divisor;
+        let widen = |modulus: Modulus| Modulus::new(modulus.get() * u128::from(self.divisor)).ok();
         self.widened.to_mut().modulus = self.options.modulus.and_then(widen);
     }
 
@@ -246,7 +268,7 @@ impl<'a> Sum<'a> {
         let divided = sums.into_iter().map(|(value, sum)| Ok((value, self.divide(sum)?)));
         let answer = Q::join(divided.collect::<Result<_>>()?);
 
-        if self.divisor > 1 {
+        if self.divisor > self.summands.divisor {
             report.checks.push(format!("Burnside's sum is a multiple of {}", self.divisor));
         }
         if self.parts.is_empty() {
@@ -270,7 +292,7 @@ impl<'a> Sum<'a> {
         let value = BigUint::try_from(quotient).ok().filter(|_| remainder == BigInt::ZERO);
         value.map(|value| self.options.reduce(value)).ok_or_else(|| {
             Error::CheckFailed(format!(
-                "the counts by symmetry add up to {sum}, which is not {} times a count; \
+                "the parts of the count add up to {sum}, which is not {} times a count; \
                  report this as a fault",
                 self.divisor
             ))

@@ -1,9 +1,9 @@
 //! A table: which terms come from one sweep, and which are counted one by one.
 //!
 //! The boards of a strip are nested, so a sweep along the longest passes the end of every other.
-//! That fails for squares and folded boards, and it is wasteful where even the longest board is
-//! better swept the other way round. If cells are given at both ends of the strip, or its ends are
-//! joined, only a transfer matrix can follow the far end.
+//! That fails for squares, folded boards and sets of ends, and it is wasteful where even the longest
+//! board is better swept the other way round. If cells are given at both ends of the strip, or its
+//! ends are joined, only a transfer matrix can follow the far end.
 
 use super::lower::{obstacle, strip};
 use super::part::{Nest, Part, Purpose};
@@ -86,7 +86,9 @@ impl<'a> Table<'a> {
     }
 
     fn nested_range(&self) -> Option<RangeInclusive<usize>> {
-        self.family.height().filter(|_| !self.question.by_symmetry())?;
+        self.family
+            .height()
+            .filter(|_| !self.question.by_symmetry() && !self.question.has_sets())?;
         let (mut first, mut last) = self.all.clone().into_inner();
         // The sweep need not reach a last board that its colours rule out.
         let is_zero = |n| {

@@ -5,7 +5,7 @@ use super::values::{Length, MoveName, OnNote, PlaceName, Source, WeightSource};
 use super::values::{invalid, noted};
 use crate::base::excerpt;
 use crate::format::weights;
-use crate::{Error, Extreme, Family, Place, Question, Result, Statistic, Subject, Weights};
+use crate::{Error, Extreme, Family, Place, Question, Region, Result, Statistic, Subject, Weights};
 
 /// What the names in a question refer to.
 #[derive(Clone, Copy)]
@@ -19,12 +19,31 @@ impl Scope<'_> {
     /// The place that is meant by a name, which was given for a `setting`.
     pub fn place(self, setting: &str, name: &PlaceName) -> Result<Place> {
         match (self, name) {
+            (_, PlaceName::AnyOf(_)) => Err(no_set(setting)),
+            (_, PlaceName::Written(text)) if self.line(text).is_some() => Err(no_set(setting)),
             (Self::Terms(family), PlaceName::Written(text)) => family.place(text),
             (Self::Terms(_), PlaceName::Found(place)) => Ok(*place),
             (Self::One(subject), _) => {
                 let place = subject.in_columns(movable_place(subject, setting, name)?);
                 subject.find(place).ok_or_else(|| missing(subject, setting, name))
             }
+        }
+    }
+
+    /// The row or the column that a text names. Only a board has any.
+    fn line(self, text: &str) -> Option<Region> {
+        Region::line(text).filter(|_| !matches!(self, Self::One(Subject::Graph(_))))
+    }
+
+    /// The places, rows and columns that are meant by the name of a start or an end.
+    fn regions(self, setting: &str, name: &PlaceName) -> Result<Vec<Region>> {
+        match name {
+            PlaceName::AnyOf(names) => {
+                let each = names.iter().map(|name| self.regions(setting, name));
+                Ok(each.collect::<Result<Vec<_>>>()?.concat())
+            }
+            PlaceName::Written(text) if let Some(line) = self.line(text) => Ok(vec![line]),
+            _ => Ok(vec![self.place(setting, name)?.into()]),
         }
     }
 
@@ -56,6 +75,7 @@ impl Scope<'_> {
 fn movable_place(subject: &Subject, setting: &str, name: &PlaceName) -> Result<Place> {
     match (subject, name) {
         (_, PlaceName::Found(place)) => Ok(*place),
+        (_, PlaceName::AnyOf(_)) => Err(no_set(setting)),
         (Subject::Board(_), PlaceName::Written(text)) => text.parse(),
         (Subject::Graph(graph), PlaceName::Written(text)) => {
             Place::in_graph(graph, text).ok_or_else(|| missing(subject, setting, name))
@@ -63,10 +83,15 @@ fn movable_place(subject: &Subject, setting: &str, name: &PlaceName) -> Result<P
     }
 }
 
+fn no_set(setting: &str) -> Error {
+    Error::Invalid(format!("{setting} takes one cell or vertex here, and no set of them"))
+}
+
 fn missing(subject: &Subject, setting: &str, name: &PlaceName) -> Error {
     let name = match name {
         PlaceName::Written(text) => excerpt(text),
         PlaceName::Found(place) => place.to_string(),
+        PlaceName::AnyOf(_) => return no_set(setting),
     };
     Error::Invalid(match subject {
         Subject::Board(board) => {
@@ -100,10 +125,10 @@ impl Request {
     pub(super) fn question(&self, scope: Scope) -> Result<Question> {
         let mut question = self.kind();
         if let Some(start) = &self.start {
-            question = question.start_at(scope.place("`start`", start)?);
+            question = question.start_in(scope.regions("`start`", start)?);
         }
         if let Some(end) = &self.end {
-            question = question.end_at(scope.place("`end`", end)?);
+            question = question.end_in(scope.regions("`end`", end)?);
         }
         for name in &self.with {
             let [from, to] = scope.ends("`with`", name)?;

@@ -58,10 +58,23 @@ pub enum WeightSource {
 /// A cell or a vertex, as the user names it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PlaceName {
-    /// `ROW,COL`, a chess square, or the label of a vertex.
+    /// `ROW,COL`, a chess square, or the label of a vertex. A start or an end may also be a row
+    /// `ROW,*` or a column `*,COL`.
     Written(String),
     /// One that the front end has looked up among labels of its own.
     Found(Place),
+    /// Any of these. Only the start and the end of a count may be a set.
+    AnyOf(Vec<PlaceName>),
+}
+
+impl PlaceName {
+    /// The one name, or the set of several. There is none if there are no names.
+    pub fn any_of(names: Vec<Self>) -> Option<Self> {
+        match <[Self; 1]>::try_from(names) {
+            Ok([name]) => Some(name),
+            Err(names) => (!names.is_empty()).then_some(Self::AnyOf(names)),
+        }
+    }
 }
 
 impl From<&str> for PlaceName {

@@ -145,12 +145,12 @@ fn on_rows(question: &Question, rows: Option<usize>) -> Option<Question> {
 
 /// Whether `whole` departs from the default question in every way that `part` does.
 fn is_part_of(part: &Question, whole: &Question) -> bool {
-    let &Question { kind, directed, start, end, distinct, symmetry, .. } = part;
+    let &Question { kind, directed, ref start, ref end, distinct, symmetry, .. } = part;
     (kind == Kind::Closed || kind == whole.kind)
         && (!directed || whole.directed)
         && (!distinct || whole.distinct)
-        && (start.is_none() || start == whole.start)
-        && (end.is_none() || end == whole.end)
+        && (!start.is_given() || *start == whole.start)
+        && (!end.is_given() || *end == whole.end)
         && (symmetry.is_none() || symmetry == whole.symmetry)
         && part.moves().all(|given| whole.moves().any(|other| other == given))
 }

@@ -4,8 +4,9 @@
 
 use super::definition::{Boards, Definition};
 use crate::base::excerpt;
+use crate::count::ends::End;
 use crate::count::question::Kind;
-use crate::{Board, Error, Graph, Question, Result, Subject, Symmetry, Wrap};
+use crate::{Board, Error, Graph, Question, Region, Result, Subject, Symmetry, Wrap};
 
 /// The rows of a data file, each as its line number and its words. `#` opens a comment line.
 pub(crate) fn rows(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
@@ -37,7 +38,7 @@ pub(crate) fn definition_on(boards: Boards, words: &[&str]) -> Result<Definition
         topics.push((topic.into(), word));
     }
     let question = &mut definition.question;
-    if question.ends().next().is_some() && topics.iter().all(|(topic, _)| topic != KIND) {
+    if question.has_given_ends() && topics.iter().all(|(topic, _)| topic != KIND) {
         question.kind = Kind::Open;
     }
     Ok(definition)
@@ -53,7 +54,7 @@ const KIND: &str = "kind";
 fn topic(key: &str) -> Option<&str> {
     match key {
         "closed" | "open" | "covers" | "cycle-length" | "path-length" => Some(KIND),
-        "with" | "without" => None,
+        "start" | "end" | "with" | "without" => None,
         other => Some(other),
     }
 }
@@ -71,9 +72,13 @@ fn apply_place(key: &str, value: &str, definition: &mut Definition) -> Result<bo
         })?;
         Ok::<_, Error>([place(from)?, place(to)?])
     };
+    let widened = |end: &End| {
+        let region = Region::line(value).map_or_else(|| place(value).map(Region::Place), Ok)?;
+        Ok::<_, Error>(End::among([end.regions(), vec![region]].concat()))
+    };
     match key {
-        "start" => question.start = Some(place(value)?),
-        "end" => question.end = Some(place(value)?),
+        "start" => question.start = widened(&question.start)?,
+        "end" => question.end = widened(&question.end)?,
         "with" => question.with.push(ends()?),
         "without" => question.without.push(ends()?),
         _ => return Ok(false),

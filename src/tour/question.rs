@@ -73,8 +73,14 @@ impl Tours {
             Kind::Covers => return refuse("`covers`"),
             Kind::Cycles(_) => return refuse("`cycle_length`"),
         };
-        let Question { directed, distinct, symmetry, start, end, .. } = *question;
-        let [start, end] = [start, end].map(|place| subject.site_at(place?));
+        if question.has_sets() {
+            return Err(Error::Invalid(
+                "single tours take no sets of ends; give `start` and `end` one place each".into(),
+            ));
+        }
+        let Question { directed, distinct, symmetry, .. } = *question;
+        let [start, end] =
+            [&question.start, &question.end].map(|end| subject.site_at(end.place()?));
         let prefix = start.into_iter().collect();
         let sites = |&[from, to]: &[Place; 2]| Some([subject.site_at(from)?, subject.site_at(to)?]);
         let [with, without] = [&question.with, &question.without]

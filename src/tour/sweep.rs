@@ -26,8 +26,8 @@ fn question(tours: &Tours, options: &Options) -> Result<Question> {
     subject.admit_planning(&options.context)?;
     let place = |&site: &Site| subject.place(site);
     let question = Question {
-        start: tours.prefix.first().filter(|_| !tours.closed).map(place),
-        end: tours.end.as_ref().map(place),
+        start: tours.prefix.first().filter(|_| !tours.closed).map(place).into(),
+        end: tours.end.as_ref().map(place).into(),
         distinct: false,
         symmetry: None,
         ..tours.question.clone()

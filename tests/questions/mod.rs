@@ -1,6 +1,7 @@
 //! What the library counts: against the definitions, and against published values.
 
 mod distributions;
+mod ends;
 mod extremes;
 mod given;
 mod heat;

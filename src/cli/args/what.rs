@@ -3,7 +3,7 @@
 use super::Fill;
 use super::values::{length, one_of};
 use std::path::PathBuf;
-use tourcount::request::{Length, MoveName, Request, Source, WeightSource};
+use tourcount::request::{Length, MoveName, PlaceName, Request, Source, WeightSource};
 use tourcount::{Statistic, Symmetry};
 
 const HEADING: &str = "Which tours";
@@ -14,12 +14,12 @@ pub(crate) struct Conditions {
     /// Open tours (all Hamiltonian paths, closable or not) in place of closed ones (Hamiltonian cycles)
     #[arg(long, help_heading = HEADING)]
     open: bool,
-    /// Open tours from this vertex or cell: ROW,COL from 1 at the top left or from -1 at the bottom right, or a chess square
+    /// Open tours from this vertex or cell: ROW,COL from 1 at the top left or from -1 at the bottom right, or a chess square. To count from any of several, repeat it, or write ROW,* or *,COL
     #[arg(long, value_name = "CELL", allow_hyphen_values = true, help_heading = HEADING)]
-    start: Option<String>,
-    /// Open tours to this vertex or cell
+    start: Vec<String>,
+    /// Open tours to this vertex or cell, or to any of several
     #[arg(long, value_name = "CELL", allow_hyphen_values = true, help_heading = HEADING)]
-    end: Option<String>,
+    end: Vec<String>,
     /// Only tours that use the move between two cells or vertices, such as a1:b3; may be repeated
     #[arg(long, value_name = "A:B", allow_hyphen_values = true, help_heading = HEADING)]
     with: Vec<String>,
@@ -37,8 +37,11 @@ pub(crate) struct Conditions {
 impl Fill for Conditions {
     fn fill(&self, request: &mut Request) {
         request.open = self.open;
-        request.start = self.start.as_deref().map(Into::into);
-        request.end = self.end.as_deref().map(Into::into);
+        let any_of = |names: &[String]| {
+            PlaceName::any_of(names.iter().cloned().map(PlaceName::Written).collect())
+        };
+        request.start = any_of(&self.start);
+        request.end = any_of(&self.end);
         request.with = self.with.iter().cloned().map(MoveName::Written).collect();
         request.without = self.without.iter().cloned().map(MoveName::Written).collect();
         request.symmetry = self.symmetry;

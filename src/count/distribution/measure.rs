@@ -17,6 +17,8 @@ pub(super) struct Measure<'a> {
     statistic: &'a Statistic,
     by: By,
     best: Option<Best>,
+    /// Whether a part may hold tours that are not asked for, which another part takes away.
+    overcounts: bool,
     offset: i64,
     /// The caller's options, and those that the sweeps get.
     options: &'a Options,
@@ -30,7 +32,7 @@ impl<'a> Measure<'a> {
         let best = statistic.extreme().map(|extreme| Best { by, extreme, offset });
         let mut sweeping = options.clone();
         sweeping.modulus.take_if(|_| best.is_some());
-        Self { statistic, by, best, offset, options, sweeping }
+        Self { statistic, by, best, overcounts: question.has_sets(), offset, options, sweeping }
     }
 
     /// The count of each value, from that of each score.
@@ -67,7 +69,7 @@ impl<'a> Measure<'a> {
         const BRIEF: Duration = Duration::from_secs(1);
         let Options { method, double_check, ref context, .. } = self.sweeping;
         let is_free = method == Method::Auto && !double_check && context.timeout.is_none();
-        if self.best.is_none() || self.statistic.is_geometric() || !is_free {
+        if self.best.is_none() || self.overcounts || self.statistic.is_geometric() || !is_free {
             return sum.run(self);
         }
         let with = |options: Options| {
@@ -141,8 +143,8 @@ impl Quantity for Measure<'_> {
 
     fn goal(&self) -> &dyn Goal<Histogram> {
         match &self.best {
-            Some(best) => best,
-            None => &self.by,
+            Some(best) if !self.overcounts => best,
+            _ => &self.by,
         }
     }
 
@@ -151,9 +153,11 @@ impl Quantity for Measure<'_> {
         Ok(())
     }
 
-    /// Every tour in a part is one that is asked for, so the best of the parts' values is the best.
+    /// Where a part gives only its best value, each of its tours is one that is asked for. So the
+    /// best value that is left in the sum is the best.
     fn trim(&self, sums: &mut BTreeMap<i64, BigInt>) {
         if let Some(Best { extreme, .. }) = self.best {
+            sums.retain(|_, sum| *sum != BigInt::ZERO);
             let best = sums.keys().copied().min_by_key(|value| extreme.sign() * value);
             sums.retain(|&value, _| Some(value) == best);
         }

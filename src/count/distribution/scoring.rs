@@ -118,25 +118,30 @@ pub(super) fn parts<'a>(sum: &Sum<'a>, statistic: &Statistic) -> Result<Vec<(i64
     match subject {
         Subject::Board(board) if question.by_symmetry() => {
             scorer.check_symmetries(subject, question)?;
-            for (weight, subgroup) in burnside::weights(board, question).subgroups {
-                for mut folded in fold::fixed_by(board, &subgroup, question)? {
-                    scorer.score(subject, &mut folded, &subgroup)?;
-                    scored.push((weight, folded));
+            let subgroups = burnside::weights(board, question).subgroups;
+            for (sign, summand) in &sum.summands.questions {
+                for (weight, subgroup) in &subgroups {
+                    for mut folded in fold::fixed_by(board, subgroup, summand)? {
+                        scorer.score(subject, &mut folded, subgroup)?;
+                        scored.push((sign * weight, folded));
+                    }
                 }
             }
         }
         _ => {
-            let mut whole = sum.parts[0].1.lowered(&options.context)?.clone();
-            // An unrolled strip numbers its cells as its last board does.
-            if let (Subject::Board(board), []) = (subject, &whole.cells[..]) {
-                whole.cells.extend(board.cells());
+            for (sign, part) in &sum.parts {
+                let mut whole = part.lowered(&options.context)?.clone();
+                // An unrolled strip numbers its cells as its last board does.
+                if let (Subject::Board(board), []) = (subject, &whole.cells[..]) {
+                    whole.cells.extend(board.cells());
+                }
+                scorer.score(subject, &mut whole, &[])?;
+                let is_directed = whole.problem.structure == Structure::DirectedCovers;
+                if scorer.statistic == Statistic::Cycles && is_directed {
+                    whole.problem = undirected(&whole.problem);
+                }
+                scored.push((*sign, whole));
             }
-            scorer.score(subject, &mut whole, &[])?;
-            let is_directed = whole.problem.structure == Structure::DirectedCovers;
-            if scorer.statistic == Statistic::Cycles && is_directed {
-                whole.problem = undirected(&whole.problem);
-            }
-            scored.push((1, whole));
         }
     }
     let whole = Part::single(subject, question, Purpose::Answer);

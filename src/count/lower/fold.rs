@@ -109,8 +109,6 @@ struct Mirror {
 struct Fold<'a> {
     numbering: &'a Numbering<'a>,
     group: Group,
-    /// The orbit of each vertex.
-    orbit: Vec<usize>,
     /// The first vertex of each orbit.
     first: Vec<usize>,
     /// The orbits of moves between different orbits, in ascending order.
@@ -196,7 +194,7 @@ impl<'a> Fold<'a> {
             }
         }
         links.sort_by_key(|(link, _)| (link.u, link.v));
-        Some(Self { numbering, group, orbit, first, links, mirrors, loop_origin, needs_loop })
+        Some(Self { numbering, group, first, links, mirrors, loop_origin, needs_loop })
     }
 
     fn orbits(&self) -> usize {
@@ -294,10 +292,14 @@ impl<'a> Fold<'a> {
             return None;
         }
         let given = self.numbering.ends(question);
+        // The two ends make up one orbit.
+        let suits_the_question = |end: usize| {
+            let [one, other] = [end, self.group.0[1][end]].map(|end| given.allow(end));
+            one[0] && other[1] || other[0] && one[1]
+        };
         let may_end = |&orbit: &usize| {
             (self.orbits() == 1 || self.forced_mirrors().all(|middle| middle.orbit != orbit))
-                && given.iter().all(|&v| self.orbit[v] == orbit)
-                && !matches!(given[..], [start, end] if start == end)
+                && suits_the_question(self.first[orbit])
         };
         let ends = (0..self.orbits()).filter(may_end).map(|orbit| (orbit, None));
         self.paths(self.mirrors_of(1), ends.collect())

@@ -1,7 +1,7 @@
 //! From a question on a family of strips to a problem on a periodic graph.
 
 use super::band;
-use super::whole::{Lowered, pose, restrict, structure};
+use super::whole::{Ends, Lowered, pose, restrict, structure};
 use crate::graph::Periodic;
 use crate::problem::{Edge, Spot, Strip};
 use crate::{Board, Cell, Error, Family, Place, Question, Result, Subject, Wrap};
@@ -33,6 +33,7 @@ pub(crate) fn lower(
         Some(_) if *family != family.unshifted() => return refuse("a shifted strip"),
         Some(MOST_ROWS..) => return refuse("so wide a strip"),
         Some(_) if question.by_symmetry() => return refuse("counts by symmetry"),
+        Some(_) if question.has_sets() => return refuse("sets of ends"),
         Some(_) if is_band && (family.piece.rides() || family.reach() > LONGEST_ON_A_BAND) => {
             return refuse("such long moves on a band");
         }
@@ -114,7 +115,7 @@ pub(crate) fn unroll(strip: &Strip, question: &Question) -> Result<Lowered> {
     let mut edges = strip.graph.unrolled(columns).map(|(u, v)| Edge::new(u, v)).collect();
     let moves = strip.moves.iter().map(|([a, b], used)| (Edge::new(vertex(a), vertex(b)), *used));
     restrict(&mut edges, moves);
-    let ends: Vec<_> = strip.ends.iter().map(vertex).collect();
+    let ends = Ends([0, 1].map(|side| Some([vertex(strip.ends.get(side)?)].into())));
     let mut lowered = pose(rows * columns, edges, &ends, question);
     lowered.problem.columns = (1..=columns).map(|column| column * rows).collect();
     lowered.problem.readouts = strip.terms.clone().map(|n| n * strip.step * rows).collect();

@@ -3,12 +3,13 @@
 //! The cells are numbered column by column, on the transposed board if that makes the frontier
 //! narrower. An open tour becomes a cycle through the apex, and a given end a forced edge to it.
 //! So does a shorter path, whose cycle leaves some cells out. A move that must be used is a forced
-//! edge too, and one that must not is no edge.
+//! edge too, and one that must not is no edge. If the ends lie in a set, only that is joined to the apex.
 
+use super::sets;
 use crate::count::question::Kind;
 use crate::graph::digraph::{entrance, exit};
 use crate::problem::{Edge, Problem, Structure};
-use crate::{Board, Cell, Graph, Place, Question, Result, Subject, Wrap};
+use crate::{Board, Cell, Error, Graph, Place, Question, Result, Subject, Wrap};
 use std::collections::HashSet;
 
 /// A problem, and the way back to the question.
@@ -29,22 +30,51 @@ pub(crate) struct Lowered {
 /// A path of one cell is a pair of parallel edges to the apex.
 pub(crate) fn problem(subject: &Subject, question: &Question) -> Result<Lowered> {
     question.check(subject)?;
+    if !sets::is_one_problem(subject, question) {
+        return Err(Error::Unsupported(
+            "only counts and distributions take these sets of ends; give `start` or `end` one \
+             place, or both the same set"
+                .into(),
+        ));
+    }
     match subject {
         Subject::Board(board) => Ok(Numbering::narrowest(board)?.lower(question)),
         Subject::Graph(graph) => Ok(match graph.split()? {
-            Some(split) => on_digraph(&split, question),
-            None => on_graph(graph, question),
+            Some(split) => {
+                on_digraph(&split, &Ends::on(subject, question, Place::vertex), question)
+            }
+            None => on_graph(graph, &Ends::on(subject, question, Place::vertex), question),
         }),
     }
 }
 
-fn on_graph(graph: &Graph, question: &Question) -> Lowered {
+/// The vertices at which a path may start, and those at which it may end, unless any will do.
+pub(super) struct Ends(pub [Option<HashSet<usize>>; 2]);
+
+impl Ends {
+    fn on(subject: &Subject, question: &Question, vertex: impl Fn(Place) -> Option<usize>) -> Self {
+        let vertices = |places: HashSet<Place>| places.into_iter().filter_map(&vertex).collect();
+        Self([&question.start, &question.end].map(|end| end.on(subject).map(vertices)))
+    }
+
+    /// Whether a path may start at a vertex, and whether it may end there.
+    pub fn allow(&self, vertex: usize) -> [bool; 2] {
+        self.0.each_ref().map(|set| set.as_ref().is_none_or(|set| set.contains(&vertex)))
+    }
+
+    /// Whether every path starts at a vertex, and whether every path ends there.
+    fn demand(&self, vertex: usize) -> [bool; 2] {
+        let is_only = |set: &HashSet<usize>| set.len() == 1 && set.contains(&vertex);
+        self.0.each_ref().map(|set| set.as_ref().is_some_and(is_only))
+    }
+}
+
+fn on_graph(graph: &Graph, ends: &Ends, question: &Question) -> Lowered {
     let mut edges = Vec::with_capacity(graph.edge_count() + graph.vertex_count());
     edges.extend(graph.edges().map(|(u, v)| Edge::new(u, v)));
     restrict(&mut edges, graph.fixed_edges().iter().map(|&(u, v)| (Edge::new(u, v), true)));
     restrict(&mut edges, given_moves(question, Place::vertex));
-    let ends = question.ends().filter_map(Place::vertex);
-    let mut lowered = pose(graph.vertex_count(), edges, &ends.collect::<Vec<_>>(), question);
+    let mut lowered = pose(graph.vertex_count(), edges, ends, question);
     if let Some((lattice, columns)) = graph.origin() {
         lowered.problem.columns = (1..=columns).map(|c| c * lattice.rows()).collect();
     }
@@ -53,7 +83,7 @@ fn on_graph(graph: &Graph, question: &Question) -> Lowered {
 
 /// The problem on a [split](crate::graph::digraph) digraph. The apex leads to each entrance at which
 /// a path may start, and from each exit at which it may end.
-fn on_digraph(split: &Graph, question: &Question) -> Lowered {
+fn on_digraph(split: &Graph, ends: &Ends, question: &Question) -> Lowered {
     let cells = split.vertex_count();
     let apex = question.kind.has_ends();
     let structure = match question.kind {
@@ -71,14 +101,10 @@ fn on_digraph(split: &Graph, question: &Question) -> Lowered {
         Some((Edge::new(exit(from.vertex()?), entrance(to.vertex()?)), used))
     };
     restrict(&mut edges, question.moves().filter_map(arc));
-    for (given, half) in [(question.start, entrance as fn(_) -> _), (question.end, exit)] {
-        let given = given.and_then(Place::vertex);
-        let may_end =
-            (0..cells / 2).filter(|&vertex| apex && given.is_none_or(|end| end == vertex));
-        edges.extend(
-            may_end
-                .map(|vertex| Edge { forced: given.is_some(), ..Edge::new(half(vertex), cells) }),
-        );
+    for (side, half) in [entrance as fn(_) -> _, exit].into_iter().enumerate() {
+        let may_end = (0..cells / 2).filter(|&vertex| apex && ends.allow(vertex)[side]);
+        let to_apex = |v| Edge { forced: ends.demand(v)[side], ..Edge::new(half(v), cells) };
+        edges.extend(may_end.map(to_apex));
     }
     let problem = Problem { apex, structure, ..Problem::on(cells, edges) };
     Lowered { problem, cells: Vec::new(), moves: Vec::new(), directions: 1 }
@@ -114,20 +140,21 @@ pub(super) fn restrict(edges: &mut Vec<Edge>, moves: impl Iterator<Item = (Edge,
 pub(super) fn pose(
     cells: usize,
     mut edges: Vec<Edge>,
-    ends: &[usize],
+    ends: &Ends,
     question: &Question,
 ) -> Lowered {
     let apex = question.kind.has_ends();
-    let is_one_cell =
-        question.kind == Kind::Paths(Some(1)) || question.kind == Kind::Open && cells == 1;
+    let is_one_cell = question.is_one_cell(cells as u128);
     if is_one_cell {
-        let may_be = (0..cells).filter(|cell| ends.iter().all(|end| end == cell));
+        let may_be = (0..cells).filter(|&cell| ends.allow(cell) == [true; 2]);
         edges.extend(may_be.flat_map(|u| [Edge::new(u, cells); 2]));
     } else if apex {
-        let may_end = (0..cells).filter(|cell| ends.len() < 2 || ends.contains(cell));
-        edges.extend(may_end.map(|u| Edge { forced: ends.contains(&u), ..Edge::new(u, cells) }));
+        let may_end = (0..cells).filter(|&cell| ends.allow(cell).contains(&true));
+        let to_apex = |u| Edge { forced: ends.demand(u).contains(&true), ..Edge::new(u, cells) };
+        edges.extend(may_end.map(to_apex));
     }
     let (structure, reversible) = structure(question);
+    let reversible = reversible && ends.0[0] == ends.0[1];
     Lowered {
         problem: Problem { apex, structure, ..Problem::on(cells, edges) },
         cells: Vec::new(),
@@ -211,9 +238,9 @@ impl<'a> Numbering<'a> {
         }
     }
 
-    /// The vertices at which the question's tours must end.
-    pub fn ends(&self, question: &Question) -> Vec<usize> {
-        question.ends().filter_map(|place| place.on(self.board)).map(|c| self.vertex(c)).collect()
+    /// The vertices at which the question's tours may begin and end.
+    pub(super) fn ends(&self, question: &Question) -> Ends {
+        Ends::on(&self.board.into(), question, |place| Some(self.vertex(place.on(self.board)?)))
     }
 
     /// The edges of the question's moves, each with whether it is to be used.

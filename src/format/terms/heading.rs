@@ -6,11 +6,14 @@
 
 use super::snippet::{Snippet, lines};
 use crate::board::variant;
+use crate::count::ends::End;
 use crate::sequence::Terms;
 use crate::sequence::description::Description;
 use crate::sequence::notation::named;
 use crate::sequence::oeis::{Catalogue, a_number};
-use crate::{Board, Error, Family, Modulus, Piece, Place, Question, Result, Symmetry, Wrap};
+use crate::{
+    Board, Error, Family, Modulus, Piece, Place, Question, Region, Result, Symmetry, Wrap,
+};
 use num_traits::Signed;
 
 /// Takes what the comments say about a file of one sequence, and holds any terms to their modulus.
@@ -148,7 +151,12 @@ pub(super) fn question(text: &str) -> Option<Question> {
             place => Some(place),
         }
     };
-    let place_after = |lead| place(text.split_once(lead)?.1);
+    let region =
+        |text: &str| Region::line(text.split(' ').next()?).or(place(text).map(Region::Place));
+    let end_after = |lead| {
+        let names = text.split_once(lead)?.1.split(" to ").next()?;
+        names.split(" or ").map(region).collect::<Option<_>>().map(End::among)
+    };
     let moves_after = |lead| -> Option<_> {
         let ends = text.split(lead).skip(1).map(|rest| rest.split_once(':'));
         ends.map(|ends| Some([place(ends?.0)?, place(ends?.1)?])).collect()
@@ -167,8 +175,8 @@ pub(super) fn question(text: &str) -> Option<Question> {
     let question = Question {
         directed: !text.contains("undirected"),
         distinct: text.starts_with("symmetry classes"),
-        start: place_after(" from "),
-        end: place_after(" to "),
+        start: end_after(" from ").unwrap_or_default(),
+        end: end_after(" to ").unwrap_or_default(),
         symmetry: word_after(" with ").and_then(|name| named(Symmetry::ALL, name)),
         with: moves_after(" using ")?,
         without: moves_after(" avoiding ")?,

@@ -63,7 +63,7 @@ fn count_naive(graph: &Graph, rows: usize, question: &Question) -> u64 {
     for first in 0..cells {
         walk(graph, &mut vec![first], &mut |path| {
             let last = path[path.len() - 1];
-            let has_ends = match (question.start, question.end) {
+            let has_ends = match (question.start.place(), question.end.place()) {
                 (None, None) => question.directed || first <= last,
                 (start, end) => {
                     (start.is_none() || is_at(start, first)) && (end.is_none() || is_at(end, last))
@@ -103,7 +103,11 @@ fn questions() -> Vec<Question> {
     ];
     let plain = kinds.map(|kind| Question { kind, ..Question::default() });
     let ends = [(at(0, 0), None), (None, at(1, 1)), (at(1, 0), at(0, 2))];
-    let with_ends = ends.map(|(start, end)| Question { start, end, ..Question::open() });
+    let with_ends = ends.map(|(start, end)| Question {
+        start: start.into(),
+        end: end.into(),
+        ..Question::open()
+    });
     plain
         .into_iter()
         .chain(with_ends)

@@ -96,7 +96,7 @@ pub(crate) fn strip_of(board: &Board) -> Family {
 fn undirected(subject: &Subject, question: &Question) -> (Question, u64) {
     let doubles = question.directed
         && matches!(question.kind, Kind::Closed | Kind::Open)
-        && question.ends().next().is_none()
+        && !question.has_given_ends()
         && !question.by_symmetry()
         && !subject.is_digraph()
         && subject.size() > 1;
