@@ -45,7 +45,7 @@ impl<'a> Table<'a> {
             )));
         }
         question.without_ends().check(&family.subject(first)?)?;
-        // The ends need only fit one board, and by antidiagonals the last may be a thin one.
+        // The ends need only fit one board, and by antidiagonals or rows the last may be a thin one.
         let fits = |n| question.check_term(&family.subject(n)?);
         let mut fit = fits(last);
         for n in family.dearest(all.clone()) {

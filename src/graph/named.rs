@@ -1,5 +1,6 @@
 //! Graphs that have a name.
 
+use super::Labels;
 use crate::base::members;
 use crate::{Graph, Result};
 
@@ -62,6 +63,26 @@ impl Graph {
             let below = [u + length, u + length + 1].into_iter().filter(move |_| length < side);
             next.into_iter().chain(below)
         })
+    }
+
+    /// The numbers from 1 to `last`, of which two are joined if they add up to a square. Vertex 0 is
+    /// the number 1.
+    ///
+    /// ```
+    /// let graph = tourcount::Graph::square_sum(6)?;
+    /// assert_eq!(Vec::from_iter(graph.edges()), [(0, 2), (2, 5), (3, 4)]);
+    /// # Ok::<(), tourcount::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are no vertices, or too many.
+    pub fn square_sum(last: usize) -> Result<Self> {
+        // The roots of the squares that a number makes with greater ones.
+        let roots = move |number: usize| (2 * number).isqrt() + 1..(number + last).isqrt() + 1;
+        Self::check_size(last, 0)?;
+        Self::check_size(last, (1..=last).map(|number| roots(number).len()).sum())?;
+        let graph = Self::from_above(last, |u| roots(u + 1).map(move |root| root * root - u - 2))?;
+        Ok(graph.with_labels(Labels::From(1)))
     }
 
     /// The complete graph `K`, the cycle `C` or the cube `Q` with this index.

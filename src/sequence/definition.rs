@@ -63,6 +63,8 @@ pub(crate) enum Case {
 pub(crate) struct Definition {
     pub boards: Boards,
     pub question: Question,
+    /// Whether n is the length of the cycles or paths, which the question then leaves open.
+    pub n_is_length: bool,
     pub factor: u32,
     /// The terms (n, a(n)) that hold by definition, such as 0 tours on the 1 × 1 board.
     pub conventions: Vec<(i64, u32)>,
@@ -71,7 +73,7 @@ pub(crate) struct Definition {
 impl Definition {
     /// The plain answers to a question.
     pub fn new(boards: Boards, question: Question) -> Self {
-        Self { boards, question, factor: 1, conventions: Vec::new() }
+        Self { boards, question, n_is_length: false, factor: 1, conventions: Vec::new() }
     }
 
     /// What a(n) stands for.
@@ -79,14 +81,27 @@ impl Definition {
         if let Some(&(_, value)) = self.conventions.iter().find(|&&(index, _)| index == n) {
             return Case::Convention(value);
         }
-        match self.boards.subject(n) {
+        match (self.boards.subject(n), self.question(n)) {
             // As in a table, a board too small for what is demanded has no tour.
-            Ok(subject) => match self.question.for_term(&subject) {
+            (Ok(subject), Some(question)) => match question.for_term(&subject) {
                 Some(question) => Case::Count { subject, question, factor: self.factor },
                 None => Case::Convention(0),
             },
-            Err(why) => Case::Void(why.to_string()),
+            (Err(why), _) => Case::Void(why.to_string()),
+            (_, None) => Case::Void("a length is at least 1".into()),
         }
+    }
+
+    /// The question of index `n`, unless that should be a length and is none.
+    pub fn question(&self, n: i64) -> Option<Question> {
+        if !self.n_is_length {
+            return Some(self.question.clone());
+        }
+        let length = usize::try_from(n).ok().filter(|&length| length > 0)?;
+        let has_ends = self.question.kind.has_ends();
+        let of_length =
+            if has_ends { Question::paths_of_length } else { Question::cycles_of_length };
+        Some(Question { kind: of_length(length).kind, ..self.question.clone() })
     }
 }
 
@@ -97,6 +112,9 @@ impl fmt::Display for Definition {
             write!(f, "{} times the ", self.factor)?;
         }
         write!(f, "{} on {}", self.question, self.boards)?;
+        if self.n_is_length {
+            f.write_str(", of n cells each")?;
+        }
         for (n, value) in &self.conventions {
             write!(f, "; a({n}) = {value} by convention")?;
         }

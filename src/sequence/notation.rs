@@ -87,11 +87,15 @@ fn apply_place(key: &str, value: &str, definition: &mut Definition) -> Result<bo
 }
 
 fn apply(key: &str, value: &str, definition: &mut Definition) -> Option<()> {
-    let Definition { boards, question, .. } = definition;
+    let Definition { boards, question, n_is_length, .. } = definition;
     match (key, value) {
         ("closed", "") => question.kind = Kind::Closed,
         ("open", "") => question.kind = Kind::Open,
         ("covers", "") => question.kind = Kind::Covers,
+        ("cycle-length" | "path-length", "n") => {
+            *n_is_length = true;
+            apply(key, "all", definition)?;
+        }
         ("cycle-length", "all") => question.kind = Kind::Cycles(None),
         ("cycle-length", length) => question.kind = Kind::Cycles(Some(length.parse().ok()?)),
         ("path-length", "all") => question.kind = Kind::Paths(None),
@@ -132,6 +136,7 @@ pub(crate) fn boards(word: &str) -> Result<Boards> {
     match (word.split_once(':').unwrap_or((word, "")), word.parse::<Board>()) {
         (("dodecahedron", ""), _) => graph(Graph::dodecahedron()),
         (("petersen", ""), _) => graph(Graph::petersen()),
+        (("square-sum", last), _) if let Ok(last) = last.parse() => graph(Graph::square_sum(last)?),
         (("multipartite", parts), _) => graph(multipartite(parts).ok_or_else(|| unknown(word))?),
         (_, Ok(board)) => Ok(Boards::Only(board.into())),
         _ => word.parse().map(Boards::Family),

@@ -76,7 +76,9 @@ fn a_shifted_strip_has_a_proved_recurrence() {
 #[test]
 fn check_reads_back_which_boards_a_table_has() {
     let options = Options::default();
-    for boards in ["3x(2n+1)", "(n+1)x(n+1)", "nx(n+1)", "antidiagonals", "ragged:3,2n"] {
+    for boards in
+        ["3x(2n+1)", "(n+1)x(n+1)", "nx(n+1)", "antidiagonals", "triangle-by-rows", "ragged:3,2n"]
+    {
         let family = family(boards, "wazir");
         let grid = Grid::new([(family.clone(), Question::open())], 1..=4).unwrap();
         for format in [TableFormat::Bfile, TableFormat::Json] {

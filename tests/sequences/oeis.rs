@@ -60,6 +60,41 @@ fn an_entry_has_its_own_offset_index_and_conventions() {
 }
 
 #[test]
+fn every_entry_begins_with_its_published_terms() {
+    // Terms below a million are quick, and four that are not 0 pin the definition.
+    const LONGEST: usize = 6;
+    const ENOUGH: usize = 4;
+    for entry in catalogue() {
+        let published = data_file(entry.id());
+        let mut expected = Vec::new();
+        let mut telling = 0;
+        for line in terms(&published) {
+            let (_, value) = line.split_once(' ').unwrap();
+            if telling == ENOUGH || telling > 0 && value.len() > LONGEST {
+                break;
+            }
+            telling += usize::from(value != "0");
+            expected.push(line);
+        }
+        let (file, ..) = bfile(entry.id(), first(expected.len() as u64));
+        assert_eq!(terms(&file), expected, "{}", entry.id());
+    }
+}
+
+#[test]
+fn n_may_be_a_length() {
+    let (own, _) = read_catalogue("A1 3 3x3 cycle-length=n piece=wazir").unwrap();
+    let mut line = Vec::new();
+    write_data(&mut line, own.lookup("A1").unwrap(), first(8), &Options::default()).unwrap();
+    // The four squares, the four dominoes, and the four L's and the border.
+    assert_eq!(String::from_utf8(line).unwrap().trim(), "0, 4, 0, 4, 0, 5, 0, 0");
+
+    expect(check(entry("A186441"), "1 64\n2 336\n3 1672\n"), Grade::Ok, &["of n cells each"]);
+    expect(check(entry("A186441"), "3 1673\n"), Grade::Failed, &["1672"]);
+    assert!(read_catalogue("A1 0 3x3 path-length=n").is_err());
+}
+
+#[test]
 fn a_b_file_stops_before_the_first_term_that_is_too_long() {
     let (file, _, notes) = bfile("70030", first(1_000_000).max_digits(40));
     let (longer, ..) = bfile("70030", first(60));
@@ -319,7 +354,7 @@ fn every_entrys_function_expands_to_its_terms_from_its_offset() {
             Err(why) => says(&why.to_string(), &["does not count boards with fixed rows"]),
         }
     }
-    assert_eq!(expanded, 13);
+    assert_eq!(expanded, 14);
 }
 
 fn expand_modulo_a_prime(ids: &[&str]) {

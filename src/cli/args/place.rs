@@ -51,7 +51,7 @@ pub(crate) struct Where {
     /// In place of a board: a picture, one line per row, with . for a cell and # for a hole
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     shape: Option<PathBuf>,
-    /// In place of a board: a file, dodecahedron, petersen, complete:N, hypercube:N or triangle:N
+    /// In place of a board: a file, dodecahedron, petersen, complete:N, hypercube:N, triangle:N or square-sum:N
     #[arg(long, value_name = "G", help_heading = HEADING)]
     graph: Option<PathBuf>,
     /// The file's edges are arcs, which a tour follows from the first vertex to the second

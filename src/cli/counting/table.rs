@@ -23,7 +23,7 @@ use tourcount::{Error, Result};
   tourcount table --square --to 8 --piece wazir")]
 pub(crate) struct Args {
     /// The rows of each board; several widths, such as 3..6 or 3,5; or the boards, such as
-    /// 4x(2n+1), (n+1)x(n+1), 2x3xn, antidiagonals or ragged:5,n
+    /// 4x(2n+1), (n+1)x(n+1), 2x3xn, antidiagonals, triangle-by-rows or ragged:5,n
     rows: Option<String>,
     #[command(flatten)]
     span: Span,

@@ -18,7 +18,7 @@ impl FromStr for Family {
         family(&tidy.replace('*', "x")).ok_or_else(|| {
             Error::Invalid(format!(
                 "{} names no boards that grow with n; write 3xn, 4x(2n+1), (n+1)x(n+1), \
-                 2x3xn, K_4xP_n, antidiagonals, ragged:5,n or triangle:n",
+                 2x3xn, K_4xP_n, antidiagonals, triangle-by-rows, ragged:5,n or triangle:n",
                 excerpt(text)
             ))
         })
@@ -34,9 +34,11 @@ fn family(text: &str) -> Option<Family> {
     }
     match text.split_once(':') {
         None if text == "antidiagonals" => Some(Family::new(Shape::Antidiagonals, Linear::N)),
+        None if text == "triangle-by-rows" => Some(Family::new(Shape::Rows, Linear::N)),
         None => with_sides(text.split('x').map(Linear::parse).collect::<Option<_>>()?),
         Some(("hypercube", size)) => Some(Family::new(Shape::Hypercubes, growing(size)?)),
         Some(("triangle", size)) => Some(Family::new(Shape::Triangles, growing(size)?)),
+        Some(("square-sum", size)) => Some(Family::new(Shape::SquareSums, growing(size)?)),
         Some(("ragged", sizes)) => {
             let (rows, cells) = sizes.split_once(',')?;
             let rows = rows.parse().ok().filter(|&rows| rows > 0)?;
@@ -78,6 +80,8 @@ mod tests {
             ("nx4x2", "n x 4 x 2", "3x4x2"),
             ("K_4 X P_2n", "K_4 x P_2n", "K_4 x P_6"),
             ("antidiagonals", "k x m by antidiagonals", "2x1"),
+            ("triangle-by-rows", "k x m with m <= k by rows", "2x2"),
+            ("square-sum:2n", "the square sums of 1 to 2n", "a graph of 6 vertices"),
             ("ragged:5,2n", "the first 2n cells of 5 rows", "5x2 with 4 holes"),
             ("hypercube:n", "the n-cube", "a graph of 8 vertices"),
             ("triangle:n+1", "the triangle of side (n+1)", "a graph of 10 vertices"),

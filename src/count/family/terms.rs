@@ -21,12 +21,16 @@ pub(super) enum Shape {
     Sides(Vec<Linear>),
     /// Every rectangle, by antidiagonals: 1×1, 1×2, 2×1, 1×3, 2×2, 3×1, ...
     Antidiagonals,
+    /// Every rectangle that is no wider than high, as a triangle by rows: 1×1, 2×1, 2×2, 3×1, ...
+    Rows,
     /// The first cells, column by column, of a strip with this many rows.
     Ragged(usize),
     /// The hypercube of that dimension.
     Hypercubes,
     /// The triangular grid with that many vertices on a side.
     Triangles,
+    /// The numbers from 1 to the size, joined where they add up to a square.
+    SquareSums,
     /// The first columns of a lattice.
     Columns(Lattice),
 }
@@ -34,7 +38,8 @@ pub(super) enum Shape {
 /// A sequence of boards or graphs, indexed by n.
 ///
 /// It parses from the notation of the OEIS catalogue: `3xn`, `4x(2n+1)`, `(n+1)x(n+1)`,
-/// `2x3xn`, `K_4xP_n`, `antidiagonals`, `ragged:5,n`, `hypercube:n` or `triangle:n`.
+/// `2x3xn`, `K_4xP_n`, `antidiagonals`, `triangle-by-rows`, `ragged:5,n`, `hypercube:n`,
+/// `triangle:n` or `square-sum:n`.
 ///
 /// ```
 /// use tourcount::Family;
@@ -169,12 +174,17 @@ impl Family {
     pub(crate) fn keeps_its_moves(&self) -> bool {
         let has_fixed_rows = self.rows().is_some() || matches!(self.shape, Shape::Ragged(_));
         let has_moving_seam = self.wrap.cols() || (self.wrap.rows() && !has_fixed_rows);
-        self.shape != Shape::Antidiagonals && !has_moving_seam && !self.renames_its_cells()
+        !self.is_two_way_table() && !has_moving_seam && !self.renames_its_cells()
     }
 
     /// The same with another number of rows, if it has [`rows`](Self::rows).
     pub(crate) fn with_rows(self, rows: usize) -> Self {
         if self.rows().is_some() { Self { shape: Self::strip(rows).shape, ..self } } else { self }
+    }
+
+    /// Whether it runs through the rectangles of every height and width.
+    fn is_two_way_table(&self) -> bool {
+        matches!(self.shape, Shape::Antidiagonals | Shape::Rows)
     }
 
     pub(crate) fn is_squares(&self) -> bool {
@@ -274,8 +284,12 @@ impl Family {
                 }
             }
             Shape::Antidiagonals => {
-                let (rows, cols) = antidiagonal_place(size);
-                rectangle(rows, cols)?.into()
+                let (line, place) = triangle_place(size);
+                rectangle(place, line + 1 - place)?.into()
+            }
+            Shape::Rows => {
+                let (line, place) = triangle_place(size);
+                rectangle(line, place)?.into()
             }
             &Shape::Ragged(rows) => {
                 let cols = size.div_ceil(rows);
@@ -291,6 +305,7 @@ impl Family {
             }
             Shape::Columns(lattice) => lattice.unlisted(size)?.into(),
             Shape::Triangles => Graph::triangle(size)?.into(),
+            Shape::SquareSums => Graph::square_sum(size)?.into(),
             Shape::Hypercubes if size <= LARGEST_HYPERCUBE => Graph::hypercube(size)?.into(),
             Shape::Hypercubes => return Err(Error::Limit("the hypercube is far too large".into())),
         })
@@ -300,13 +315,14 @@ impl Family {
     /// colours may settle the other at once.
     pub(crate) fn dearest(&self, terms: RangeInclusive<usize>) -> Vec<usize> {
         let mut dearest = Vec::from_iter(terms.clone().rev().take(2));
-        if let (Shape::Antidiagonals, Ok(last)) = (&self.shape, self.size(*terms.end() as i128)) {
-            let (rows, cols) = antidiagonal_place(last);
-            // The middles of the last three antidiagonals are the nearest to squares.
-            for sum in (2..=rows + cols).rev().take(3) {
-                let before = (sum as u128 - 1) * (sum as u128 - 2) / 2;
-                let middle = usize::try_from(before + sum as u128 / 2).unwrap_or(usize::MAX);
-                let n = self.reaching(middle);
+        if self.is_two_way_table()
+            && let Ok(last) = self.size(*terms.end() as i128)
+        {
+            // Nearest to a square is the end of a row, or the middle of an antidiagonal.
+            for line in (1..=triangle_place(last).0 as u128).rev().take(3) {
+                let place = if self.shape == Shape::Rows { line } else { line.div_ceil(2) };
+                let size = usize::try_from(line * (line - 1) / 2 + place).unwrap_or(usize::MAX);
+                let n = self.reaching(size);
                 if terms.contains(&n) {
                     dearest.push(n);
                 }
@@ -323,13 +339,12 @@ fn too_long(n: i128) -> Error {
     Error::Limit(format!("term {n} is beyond the limit of {} columns", usize::MAX))
 }
 
-/// The row and column, from 1, of the `n`th place of a table read by antidiagonals.
-fn antidiagonal_place(n: usize) -> (usize, usize) {
+/// The line of a triangle that holds its `n`th entry, and the place in that line, each from 1.
+fn triangle_place(n: usize) -> (usize, usize) {
     let n = n as u128;
     // The largest d for which 1 + 2 + ... + d is below n.
-    let full_diagonals = ((8 * n - 7).isqrt() - 1) / 2;
-    let row = n - full_diagonals * (full_diagonals + 1) / 2;
-    (row as usize, (full_diagonals + 2 - row) as usize)
+    let full_lines = ((8 * n - 7).isqrt() - 1) / 2;
+    (full_lines as usize + 1, (n - full_lines * (full_lines + 1) / 2) as usize)
 }
 
 /// The board of term n, such as `3 x 2n`.
@@ -343,9 +358,12 @@ impl fmt::Display for Family {
             }
             Shape::Antidiagonals if size == Linear::N => f.write_str("k x m by antidiagonals"),
             Shape::Antidiagonals => write!(f, "board {size} of k x m by antidiagonals"),
+            Shape::Rows if size == Linear::N => f.write_str("k x m with m <= k by rows"),
+            Shape::Rows => write!(f, "board {size} of k x m with m <= k by rows"),
             Shape::Ragged(rows) => write!(f, "the first {size} cells of {rows} rows"),
             Shape::Hypercubes => write!(f, "the {size}-cube"),
             Shape::Triangles => write!(f, "the triangle of side {size}"),
+            Shape::SquareSums => write!(f, "the square sums of 1 to {size}"),
             Shape::Columns(lattice) => f.write_str(&lattice.title(size)),
         }?;
         f.write_str(&variant(&self.piece, self.wrap))
@@ -357,10 +375,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn antidiagonals_visit_every_rectangle_in_order() {
-        let listed = (2..40).flat_map(|sum| (1..sum).map(move |row| (row, sum - row)));
-        for (before, place) in listed.enumerate() {
-            assert_eq!(antidiagonal_place(before + 1), place);
+    fn the_two_way_tables_visit_every_rectangle_in_order() {
+        let [antidiagonals, rows] =
+            [Shape::Antidiagonals, Shape::Rows].map(|shape| Family::new(shape, Linear::N));
+        let places = (1..40).flat_map(|line| (1..=line).map(move |place| (line, place)));
+        for ((line, place), n) in places.zip(1..) {
+            assert_eq!(
+                antidiagonals.board(n).unwrap(),
+                Board::new(place, line + 1 - place).unwrap()
+            );
+            assert_eq!(rows.board(n).unwrap(), Board::new(line, place).unwrap());
         }
+    }
+
+    #[test]
+    fn a_square_is_among_the_dearest_terms_of_the_next_row() {
+        let rows = Family::new(Shape::Rows, Linear::N);
+        assert_eq!(rows.dearest(1..=39), [39, 38, 36, 28]);
     }
 }

@@ -62,8 +62,8 @@ impl fmt::Debug for Graphs {
 
 /// The graph of this name, or else the graphs in this file, as [`read`] finds them.
 ///
-/// The names are `dodecahedron`, `petersen`, `complete:N`, `hypercube:N` and `triangle:N`. The file
-/// `-` is standard input.
+/// The names are `dodecahedron`, `petersen`, `complete:N`, `hypercube:N`, `triangle:N` and
+/// `square-sum:N`. The file `-` is standard input.
 ///
 /// # Errors
 /// As for [`read`], or if the file cannot be read or is larger than 128 MB.
@@ -89,7 +89,7 @@ fn open_as(path: &Path, format: Option<GraphFormat>, is_digraph: bool) -> Result
     if path != "-" && matches!(path.try_exists(), Ok(false)) {
         return Err(Error::Invalid(format!(
             "there is no file {}; the named graphs are dodecahedron, petersen, complete:N, \
-             hypercube:N and triangle:N",
+             hypercube:N, triangle:N and square-sum:N",
             path.display()
         )));
     }
@@ -180,6 +180,7 @@ fn named(name: &str) -> Option<Result<Graph>> {
         ("complete", true) => Some(size().and_then(Graph::complete)),
         ("hypercube", true) => Some(size().and_then(Graph::hypercube)),
         ("triangle", true) => Some(size().and_then(Graph::triangle)),
+        ("square-sum", true) => Some(size().and_then(Graph::square_sum)),
         _ => None,
     }
 }

@@ -119,9 +119,11 @@ pub(super) fn family(text: &str) -> Option<Family> {
     let (piece, wrap) = moves(text).unwrap_or((Piece::knight(), Wrap::None));
     let boards = text.strip_suffix(&variant(&piece, wrap))?;
     let notation = match boards.split(' ').collect::<Vec<_>>()[..] {
+        [.., "by", "rows"] => "triangle-by-rows".into(),
         [.., "by", last] => last.into(),
         ["the", "first", cells, "cells", "of", rows, "rows"] => format!("ragged:{rows},{cells}"),
         ["the", "triangle", "of", "side", side] => format!("triangle:{side}"),
+        ["the", "square", "sums", "of", "1", "to", last] => format!("square-sum:{last}"),
         ["the", cube] => format!("hypercube:{}", cube.strip_suffix("-cube")?),
         _ => boards.into(),
     };

@@ -47,7 +47,8 @@ impl Findings {
             return format!("{}, {}", self.definition, Self::span(&self.terms));
         }
         let board = self.board(&self.terms[0]).unwrap_or_default();
-        format!("{} on {board}", self.definition.question)
+        let question = self.definition.question(self.terms[0].claim.n);
+        format!("{} on {board}", question.as_ref().unwrap_or(&self.definition.question))
     }
 
     /// The finding about each term, by ascending n.

@@ -64,7 +64,7 @@ pub(super) fn explain(checked: &mut Findings, options: &Options, patience: Patie
     }
     let sample = &checked.terms[..checked.terms.len().min(SAMPLE)];
     let farthest = match checked.definition.boards {
-        Boards::Only(_) => 0,
+        Boards::Only(_) if !checked.definition.n_is_length => 0,
         _ if sample.len() == 1 => NEAR,
         _ => FARTHEST,
     };
@@ -142,6 +142,7 @@ fn neighbours(stated: &Definition, indices: &[i64]) -> Vec<Neighbour> {
             let definition = match liberties {
                 0 => stated.clone(),
                 _ => Definition {
+                    n_is_length: stated.n_is_length,
                     factor: stated.factor,
                     ..Definition::new(boards.clone(), question.clone())
                 },

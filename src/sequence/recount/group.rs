@@ -5,7 +5,7 @@
 
 use crate::count::question::Kind;
 use crate::sequence::definition::{Boards, Case};
-use crate::{Board, Family, Question, Subject, Symmetry};
+use crate::{Board, Family, Graph, Question, Subject, Symmetry};
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
 
@@ -35,6 +35,11 @@ impl CaseGroup {
             Boards::Only(Subject::Board(shape)) => Some(shape.clone()),
             boards => boards.family()?.board(length).ok(),
         }
+    }
+
+    /// The graph, if it is about only one.
+    pub fn graph(&self) -> Option<&Graph> {
+        if let Boards::Only(Subject::Graph(graph)) = &self.boards { Some(graph) } else { None }
     }
 
     /// Whether it counts all the closed or open tours of a knight on flat rectangles.

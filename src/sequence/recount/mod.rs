@@ -258,20 +258,32 @@ struct Failure<'a> {
 }
 
 impl Failure<'_> {
-    /// Whether all of a group asks the same about boards at least as large, in no more time.
+    /// Whether all of a group asks the same about subjects at least as large, in no more time.
     fn rules_out(&self, group: &CaseGroup, limit: f64) -> bool {
+        self.group.question == group.question
+            && limit <= self.limit
+            && (self.has_smaller_board(group, limit) || self.has_smaller_graph(group, limit))
+    }
+
+    fn has_smaller_board(&self, group: &CaseGroup, limit: f64) -> bool {
         let shortest = group.members.keys().next().and_then(|&length| group.board(length));
         let Some((small, large)) = self.group.board(self.length).zip(shortest) else {
             return false;
         };
         small.piece() == large.piece()
             && small.wrap() == large.wrap()
-            && self.group.question == group.question
-            && limit <= self.limit
             && small.rows() <= large.rows()
             && small.cols() <= large.cols()
             // Holes may make a board far easier, so a thorough run tries each shape.
             && (limit <= HASTE || !large.has_holes())
+    }
+
+    /// A larger graph may be easier too, but to price it takes a search for an order.
+    fn has_smaller_graph(&self, group: &CaseGroup, limit: f64) -> bool {
+        let Some((small, large)) = self.group.graph().zip(group.graph()) else { return false };
+        limit <= HASTE
+            && small.vertex_count() <= large.vertex_count()
+            && small.edge_count() <= large.edge_count()
     }
 }
 

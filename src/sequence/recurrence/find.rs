@@ -154,12 +154,12 @@ impl Entry {
     /// If it does not count boards with fixed rows, has terms by convention or a negative offset,
     /// or as for [`recurrence`].
     pub fn recurrence(&self, options: &Options) -> Result<Recurrence> {
-        let Definition { boards, question, factor, conventions } = &self.definition;
+        let Definition { boards, question, n_is_length, factor, conventions } = &self.definition;
         let strip = boards.family().filter(|family| family.height().is_some());
-        let Some(family) = strip.filter(|_| conventions.is_empty()) else {
+        let Some(family) = strip.filter(|_| conventions.is_empty() && !n_is_length) else {
             return Err(Error::Unsupported(format!(
-                "{} does not count boards with fixed rows, or has terms by convention; \
-                 see tourcount oeis `list`",
+                "{} does not count boards with fixed rows, or has terms by convention, or a length \
+                 that grows; see tourcount oeis `list`",
                 self.id
             )));
         };
