@@ -67,6 +67,7 @@ pub(crate) static METHODS: [Abilities; 7] = [
     Abilities {
         method: Method::Halves,
         count: Some(halves::prepare),
+        tally: Some(halves::prepare_tally),
         heat: Some(halves::prepare_heat),
         sample: Some(halves::prepare_sample),
         long_runs: true,

@@ -33,6 +33,9 @@ impl<'a> Namer<'a> {
         let flags = [matchings, problem.structure == Structure::OddTour, problem.apex, other_order];
         let mut hasher = Xxh3::new();
         hasher.update(&flags.map(u8::from));
+        if problem.structure.cycle().is_some() {
+            hasher.update(b"cells may be skipped");
+        }
         Self { adjacency, hasher }
     }
 

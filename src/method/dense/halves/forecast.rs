@@ -17,15 +17,16 @@ use crate::Result;
 use crate::base::Context;
 use crate::method::Mode;
 use crate::method::dense::kernel::pairing;
-use crate::method::dense::schedule::listing::{InnerEdge, StageList};
+use crate::method::dense::schedule::listing::{InnerEdge, ListedStage, StageList};
 use crate::method::dense::schedule::order::CellOrderSearch;
+use crate::method::dense::schedule::potential::Potential;
 use crate::method::dense::schedule::stages::Schedule;
 use crate::method::dense::setup::SweepSetup;
 use crate::method::dense::state::frontier::{PerBlockSize, counts};
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::tuning::Tuning;
-use crate::problem::Problem;
+use crate::problem::{Problem, Scores};
 use std::sync::OnceLock;
 
 /// What a record takes beyond its packed counts.
@@ -40,6 +41,8 @@ const CLOSED_BITS: f64 = 1.5;
 const EDGE_BITS: f64 = 0.3;
 const APEX_EDGE_BITS: f64 = 0.05;
 const SHARED_EDGE_BITS: f64 = 1.0;
+/// A pattern has this share of the scores that the finished cells' part of the board allows.
+const SCORE_SHARE: f64 = 0.6;
 /// The mean width of counts that are nearly all 0, and the bits over which it turns to grow with them.
 const LEAST_WIDTH: f64 = 0.3;
 const BEND_BITS: f64 = 2.0;
@@ -99,14 +102,15 @@ impl StateForecast {
         start
     }
 
-    /// The state after a stage, where the inner edges so far have added so many bits.
-    fn after(setup: &SweepSetup, stage: usize, edge_bits: f64) -> Self {
-        let mut blocks = setup.expected(stage);
+    /// The state after a stage, where the inner edges so far have added so many bits, and a pattern
+    /// has blocks for so many scores.
+    fn after(setup: &SweepSetup, stage: usize, edge_bits: f64, scores: f64) -> Self {
+        let mut blocks = setup.expected(stage).map(|blocks| blocks * scores);
         // The setup allows for the mirror only where another stage follows.
         if setup.schedule.mirrored && stage + 1 == setup.stages() {
             blocks = blocks.map(|blocks| blocks / 2.0);
         }
-        let doublings = counts(setup.admitted(stage), true).max(1.0).log2();
+        let doublings = (counts(setup.admitted(stage), true).max(1.0) * scores).log2();
         let typical_bits = f64::from(setup.bits[stage]) + edge_bits + SPREAD - DILUTION * doublings;
         let length = |pairs: usize| size(pairs) as f64;
         let typical_doublings = mean(&blocks, length, |pairs| length(pairs).log2());
@@ -145,6 +149,8 @@ impl StateForecast {
 /// A half made ready to run.
 pub(super) struct HalfSetup {
     pub setup: SweepSetup<'static>,
+    /// That of each stage.
+    pub potentials: Vec<Potential>,
     /// The state at each boundary.
     pub states: Vec<StateForecast>,
     pub bytes: HalfBytes,
@@ -164,17 +170,25 @@ impl HalfSetup {
     ) -> Result<Vec<Self>> {
         let mirrored = cut.mirror.is_some() && tuning.mirror_saving > 0.0;
         let search = CellOrderSearch::new(mirrored, most_active as u32, &tuning);
-        cut.halves.iter().map(|half| Self::new(half, search, tuning, context)).collect()
+        cut.halves.iter().map(|half| Self::new(half, cut.scores, search, tuning, context)).collect()
     }
 
     fn new(
         half: &Half,
+        scores: Scores,
         search: CellOrderSearch,
         tuning: Tuning,
         context: &Context,
     ) -> Result<Self> {
         let listing = StageList::half(&half.adjacency, &half.extent, search)?;
+        let listed = listing.stages.clone();
         let schedule = Schedule::assemble(half.adjacency.clone(), listing)?;
+        let potential = |(stage, listed): (usize, &ListedStage)| {
+            let values = listed.potential(&half.adjacency, &half.extent.scores);
+            let frontiers = [stage, stage + 1].map(|boundary| schedule.frontier(boundary));
+            Potential::new(&values.expect("it was listed with one"), &listed.cells, frontiers)
+        };
+        let potentials = listed.iter().enumerate().map(potential).collect();
         let setup = SweepSetup::of(schedule, true, Mode::default(), tuning, context)?;
         let problem = &half.adjacency.problem;
         let mut states = vec![StateForecast::start()];
@@ -183,7 +197,9 @@ impl HalfSetup {
         let mut edge_bits = if problem.apex { 0.0 } else { CLOSED_BITS };
         for (stage, outline) in setup.schedule.stages.iter().enumerate() {
             edge_bits += outline.inner.iter().map(|&inner| added_bits(problem, inner)).sum::<f64>();
-            let after = StateForecast::after(&setup, stage, edge_bits);
+            let finished = outline.cells.end as f64 / problem.cells as f64;
+            let scores = 1.0 + SCORE_SHARE * finished * (scores.terms - 1) as f64;
+            let after = StateForecast::after(&setup, stage, edge_bits, scores);
             seconds.push(stage_seconds(&setup, stage, &states[stage], &after));
             bytes.scratch.push(scratch_bytes(
                 &setup,
@@ -198,7 +214,7 @@ impl HalfSetup {
         let pairing_bytes = PAIRING_WORD_BYTES * pairing::length(most_pairs) as f64;
         bytes.scratch[last] = bytes.scratch[last].max(pairing_bytes);
         let pairing_seconds = states[last + 1].pairing_seconds();
-        Ok(Self { setup, states, bytes, seconds, pairing_seconds })
+        Ok(Self { setup, potentials, states, bytes, seconds, pairing_seconds })
     }
 
     /// The most counts in any state of these halves.

@@ -2,61 +2,40 @@
 //!
 //! The terms for a pattern and for its images are equal, so one of them is computed and multiplied.
 
+use super::couple::{Couple, Coupler, order, word_bytes};
 use super::cut::Cut;
 use super::cut::numbers::{PatternNumbers, View, views};
 use super::forecast::HalfSetup;
-use super::limits::too_long;
+use super::tally::ScoreSums;
 use super::worker::{HalfWorker, Shared};
 use crate::Result;
-use crate::arith::weight::{Plain32, Plain64, Weight};
 use crate::method::dense::gauge::apportion;
 use crate::method::dense::kernel::lanes::MOST_LANES;
-use crate::method::dense::kernel::pairing::{Pairing, length};
-use crate::method::dense::kernel::tiles::TILE;
+use crate::method::dense::kernel::pairing::length;
 use crate::method::dense::stage::queue::share_out;
-use crate::method::dense::state::matching::{Matching, size};
+use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::packed::{Open, PackedBucket, Record};
 use crate::method::dense::tuning::Tuning;
+use crate::problem::Scores;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Small blocks go to a thread about this many counts at a time.
 const LOT: usize = 1 << 16;
-/// The bits that an end takes in a [`Couple`]'s order.
-const END_BITS: usize = 5;
-/// The pairing adds fewer than 2^7 products in a word of 8 bytes.
-const PRODUCT_BITS: u8 = 7;
 
 pub(super) struct MiddleSum<'a> {
     shared: &'a Shared<'a>,
     tuning: Tuning,
+    scores: Scores,
     /// The numbers of a left key as it is and in the mirror, and then as a right key if it is one too.
     left: PatternNumbers,
     /// The numbers of a right key as it is and in the mirror.
     right: PatternNumbers,
     /// For those two, the left slot of each right slot.
     slots: [Vec<usize>; 2],
-}
-
-/// One term of the sum.
-struct Couple {
-    /// Which end of the left block each end of the right one is. A leading 1 marks its length.
-    order: u128,
-    pairs: u8,
-    word_bytes: u8,
-    /// The patterns that it stands for.
-    times: u8,
-    /// Its places among the records of the two halves.
-    records: [u32; 2],
-}
-
-impl Couple {
-    fn additions(&self) -> usize {
-        let pairs = usize::from(self.pairs);
-        size(pairs) * (pairs * (pairs - 1) + 1)
-    }
 }
 
 /// Some terms, and the open buckets of the two halves; one if they are the same.
@@ -80,6 +59,7 @@ impl<'a> MiddleSum<'a> {
         Self {
             shared,
             tuning: setups[0].tuning,
+            scores: cut.scores,
             left: PatternNumbers::new(&left, &cut.middle, left_views.each_ref()),
             right: PatternNumbers::new(&right, &cut.middle, [own, turned, own, turned]),
             slots: [own, turned].map(slots),
@@ -96,27 +76,38 @@ impl<'a> MiddleSum<'a> {
         buckets.retain(|halves| halves.iter().all(|bucket| !bucket.streams.is_empty()));
         buckets.sort_by_key(|halves| halves[0].ends);
         let mut workers: Vec<_> =
-            workers.iter_mut().map(|worker| (worker, BigUint::ZERO)).collect();
+            workers.iter_mut().map(|worker| (worker, ScoreSums::new(self.scores))).collect();
         let open = |halves: Vec<PackedBucket<'a>>| {
             let work = |(_, couples): &Couples| couples.iter().map(Couple::additions).sum();
             Ok(apportion(halves[0].length() as f64, self.batches(halves)?, work))
         };
         let Shared { context, gauge, .. } = self.shared;
-        share_out(context, &mut workers, buckets, &open, &|(worker, sum), (digits, batch)| {
+        share_out(context, &mut workers, buckets, &open, &|(worker, sums), (digits, batch)| {
             context.proceed()?;
-            self.run_batch(batch, worker, sum).map(|()| gauge.did(digits))
+            let (opened, couples) = batch;
+            let opened = [&opened[0], &opened[opened.len() - 1]];
+            let arch = self.tuning.arch;
+            Coupler { shared: self.shared, arch, opened, worker, sums }.add(&couples)?;
+            #[cfg(test)]
+            if self.tuning.fault == Some(crate::method::dense::tuning::FlippedBit::Pairing)
+                && !self.tuning.other_order
+            {
+                sums.add(0, 1 << 100, 1);
+            }
+            gauge.did(digits);
+            Ok(())
         })?;
-        Ok(workers.into_iter().map(|(_, sum)| sum).sum())
-    }
-
-    /// The lanes for so many terms like this one.
-    fn lanes(&self, couples: usize, like: &Couple) -> usize {
-        self.shared.lanes(couples, like.word_bytes.into(), length(like.pairs.into()))
+        Ok(workers.iter().map(|(_, sums)| sums.packed()).sum())
     }
 
     fn batches(&self, halves: Vec<PackedBucket<'a>>) -> Result<Vec<Couples<'a>>> {
-        // Without ends, each half would be a cycle by itself.
-        let open = |bucket: PackedBucket<'a>| bucket.open(self.shared.pager, |key| key.ends() > 0);
+        let open = |bucket: PackedBucket<'a>| {
+            let mut open = bucket.open(self.shared.pager, |_| true)?;
+            if self.shared.is_scored {
+                open.records.sort_unstable_by_key(|record| (record.key, record.score));
+            }
+            Ok(open)
+        };
         let opened = Arc::new(halves.into_iter().map(open).collect::<Result<Vec<_>>>()?);
         let mut couples = self.couples(&opened[0].records, &opened[opened.len() - 1].records)?;
         couples.sort_unstable_by_key(|couple| (couple.pairs, couple.word_bytes, couple.order));
@@ -127,11 +118,13 @@ impl<'a> MiddleSum<'a> {
             // A full batch goes on until the terms that can run side by side fill a vector.
             let last = batch.iter().rev().take(MOST_LANES);
             let alike = last.take_while(|other| other.order == couple.order).count();
-            if counts >= LOT && (alike == 0 || alike >= self.lanes(MOST_LANES, &couple)) {
+            let words = length(couple.pairs.into());
+            let lanes = self.shared.lanes(MOST_LANES, couple.word_bytes.into(), words);
+            if counts >= LOT && (alike == 0 || alike >= lanes || !couple.is_single()) {
                 batches.push((opened.clone(), std::mem::take(&mut batch)));
                 counts = 0;
             }
-            counts += size(couple.pairs.into());
+            counts += couple.records[0].len() * size(couple.pairs.into());
             batch.push(couple);
         }
         batches.push((opened, batch));
@@ -139,112 +132,44 @@ impl<'a> MiddleSum<'a> {
     }
 
     /// Of a pattern and its partner, if the left half has both, the lesser stands for the two.
+    ///
+    /// Without ends, one half must have closed the cycle and the other not have begun it. So they have
+    /// different tags, which never happens to a tour.
     fn couples(&self, lefts: &[Record], rights: &[Record]) -> Result<Vec<Couple>> {
-        let places: HashMap<u64, u32> =
-            rights.iter().map(|record| self.right.least(record.key)).zip(0..).collect();
+        let is_tagged = |key: Pattern| key & Pattern::TAG == Pattern::TAG;
+        let place = |number: u64, is_tagged: bool| 2 * number + u64::from(is_tagged);
+        let places: HashMap<u64, Range<u32>> = by_key(rights)
+            .map(|(key, records)| (place(self.right.least(key), is_tagged(key)), records))
+            .collect();
         let mut couples = Vec::new();
-        for (left, left_place) in lefts.iter().zip(0..) {
-            let [own, turned, partner, partner_turned] = self.left.all(left.key);
+        for (left, left_places) in by_key(lefts) {
+            let [own, turned, partner, partner_turned] = self.left.all(left);
             let number = own.min(turned);
             let partner = partner.min(partner_turned);
-            let right_place = places.get(&(number as u64)).filter(|_| number <= partner);
-            let Some(&right_place) = right_place else { continue };
-            let right = &rights[right_place as usize];
-            let is_turned = self.right.all(right.key)[0] != own;
+            let wanted = place(number as u64, left.ends() == 0 && !is_tagged(left));
+            let right_places = places.get(&wanted).filter(|_| number <= partner);
+            let Some(right_places) = right_places.cloned() else { continue };
+            let lefts = &lefts[left_places.start as usize..left_places.end as usize];
+            let rights = &rights[right_places.start as usize..right_places.end as usize];
+            let is_turned = self.right.all(rights[0].key)[0] != own;
             couples.push(Couple {
-                order: order(left.key, right.key, &self.slots[usize::from(is_turned)]),
-                pairs: (left.key.ends() / 2) as u8,
-                word_bytes: word_bytes(left, right)?,
+                order: order(left, rights[0].key, &self.slots[usize::from(is_turned)]),
+                pairs: (left.ends() / 2) as u8,
+                word_bytes: word_bytes(lefts, rights)?,
                 times: (1 + u8::from(own != turned)) * (1 + u8::from(number != partner)),
-                records: [left_place, right_place],
+                records: [left_places, right_places],
             });
         }
         Ok(couples)
     }
-
-    fn run_batch(
-        &self,
-        (opened, couples): Couples,
-        worker: &mut HalfWorker,
-        sum: &mut BigUint,
-    ) -> Result<()> {
-        for alike in couples.chunk_by(|a, b| (a.order, a.word_bytes) == (b.order, b.word_bytes)) {
-            for couples in alike.chunks(self.lanes(alike.len(), &alike[0])) {
-                match (couples[0].word_bytes, self.lanes(couples.len(), &couples[0])) {
-                    (4, 1) => self.pair::<_, 1>(Plain32, &opened, couples, worker, sum),
-                    (4, 2) => self.pair::<_, 2>(Plain32, &opened, couples, worker, sum),
-                    (4, 4) => self.pair::<_, 4>(Plain32, &opened, couples, worker, sum),
-                    (4, _) => self.pair::<_, 8>(Plain32, &opened, couples, worker, sum),
-                    (_, 1) => self.pair::<_, 1>(Plain64, &opened, couples, worker, sum),
-                    (_, 2) => self.pair::<_, 2>(Plain64, &opened, couples, worker, sum),
-                    _ => self.pair::<_, 4>(Plain64, &opened, couples, worker, sum),
-                }?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds to `sum` some terms with one order, each in a lane.
-    fn pair<A: Weight, const L: usize>(
-        &self,
-        weight: A,
-        opened: &[Open],
-        couples: &[Couple],
-        worker: &mut HalfWorker,
-        sum: &mut BigUint,
-    ) -> Result<()> {
-        let HalfWorker { scratch, tiler, rows, orders, additions, .. } = worker;
-        let arch = self.tuning.arch;
-        let pairs = usize::from(couples[0].pairs);
-        let mut order = Matching::default();
-        for (end, place) in order[..2 * pairs].iter_mut().enumerate() {
-            *place = ((couples[0].order >> (END_BITS * end)) % (1 << END_BITS)) as u8;
-        }
-        let [mut left, mut right] = [0, 1].map(|half| {
-            let open = &opened[half % opened.len()];
-            let runs = |couple: &Couple| open.runs(&open.records[couple.records[half] as usize]);
-            std::array::from_fn::<_, L, _>(|lane| couples.get(lane).map(runs))
-        });
-        let bytes = length(pairs) * size_of::<[A::Word; L]>();
-        let terms = self.shared.with_scratch(scratch, bytes, |scratch| {
-            let scratch = &mut bytemuck::cast_slice_mut(scratch).as_chunks_mut().0[..length(pairs)];
-            for tile in scratch[..size(pairs)].chunks_mut(TILE) {
-                tiler.proceed()?;
-                rows.load(arch, &mut left, tile, false);
-            }
-            tiler.zeros.track(0);
-            let mut pairing = Pairing { arch, weight, tiler, orders, scratch, sums: [0; L] };
-            pairing.pair(pairs, 0, &order, &mut |tile| rows.load(arch, &mut right, tile, false));
-            pairing.tiler.proceed().map(|()| pairing.sums)
-        })?;
-        // A term may fill its 128 bits, so it is added again rather than multiplied.
-        for (couple, term) in couples.iter().zip(terms) {
-            for _ in 0..couple.times {
-                *sum += term;
-            }
-        }
-        #[cfg(test)]
-        if self.tuning.fault == Some(crate::method::dense::tuning::FlippedBit::Pairing)
-            && !self.tuning.other_order
-        {
-            *sum += 1u128 << 100;
-        }
-        *additions += (couples.len() * couples[0].additions()) as u64;
-        Ok(())
-    }
 }
 
-/// The order of a [`Couple`], given the left slot of each right slot.
-fn order(left: Pattern, right: Pattern, slots: &[usize]) -> u128 {
-    let ends = slots.iter().enumerate().rev().filter(|&(slot, _)| right.degree(slot) == 1);
-    ends.fold(1, |order, (_, &slot)| order << END_BITS | left.ends_below(slot) as u128)
-}
-
-/// The narrowest word in which [`Pairing`] cannot overflow.
-fn word_bytes(left: &Record, right: &Record) -> Result<u8> {
-    match (left.total_bits, right.widest) {
-        (total @ ..=32, widest @ ..=32) if total + widest + PRODUCT_BITS <= 64 => Ok(4),
-        (..=64, _) => Ok(8),
-        _ => Err(too_long()),
-    }
+/// Each key, with the places of its records, which lie together.
+fn by_key(records: &[Record]) -> impl Iterator<Item = (Pattern, Range<u32>)> {
+    let mut end = 0;
+    records.chunk_by(|a, b| a.key == b.key).map(move |alike| {
+        let start = end;
+        end += alike.len() as u32;
+        (alike[0].key, start..end)
+    })
 }

@@ -12,11 +12,12 @@
 //!
 //! - what is summed: [`limits`], [`cut`], [`filter`];
 //! - its price, and the way to fit it in memory: [`forecast`], [`segments`], [`memory`], [`slicing`];
-//! - one stage, and the pairing: [`filing`], [`worker`], [`round`], [`stage`], [`meeting`];
-//! - all the slices: [`run`], [`sums`], [`saving`], [`setup`];
+//! - one stage, and the pairing: [`filing`], [`worker`], [`round`], [`stage`], [`meeting`], [`couple`];
+//! - all the slices: [`run`], [`sums`], [`tally`], [`saving`], [`setup`];
 //! - the way back from the middle: [`back`].
 
 mod back;
+mod couple;
 mod cut;
 mod filing;
 mod filter;
@@ -32,9 +33,10 @@ mod setup;
 mod slicing;
 mod stage;
 mod sums;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 pub(crate) use back::{prepare_heat, prepare_sample};
-pub(crate) use setup::{Halves, Portion, prepare};
+pub(crate) use setup::{Halves, Portion, prepare, prepare_tally};

@@ -17,6 +17,7 @@ use crate::method::dense::kernel::packing::RUN;
 use crate::method::dense::kernel::tiles::{TILE, TileTerm, Tiler, Zeros};
 use crate::method::dense::kernel::transpose::into_rows;
 use crate::method::dense::schedule::plan::NodeRole;
+use crate::method::dense::schedule::potential::Potential;
 use crate::method::dense::stage::program::{Lanes, Program};
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::mirror::{Reversal, Reversals};
@@ -50,6 +51,9 @@ pub(super) struct HalfRound<'a, 'p> {
     /// Those that are live and have a lane, in the order of their nodes.
     pub inputs: &'a [RoundInput],
     pub passive: &'a [[Pattern; 2]],
+    /// What gives the score of a result, with the base of its job.
+    pub potential: &'a Potential,
+    pub bases: &'a [i32],
     /// The results that are still wanted.
     pub kept: &'a mut [[JobSet; 2]],
     /// Where the runs of the mirror end.
@@ -109,13 +113,13 @@ impl HalfRound<'_, '_> {
     }
 
     /// Stores the drafts of those of some jobs whose counts have at most so many bits, as one `side`
-    /// of a node whose keys have this `active` part. A block of zeros is done with, and left out.
+    /// of a node whose keys have these `active` parts. A block of zeros is done with, and left out.
     fn put(
         &mut self,
         jobs: JobSet,
         node: usize,
         side: usize,
-        active: Pattern,
+        active: [Pattern; 2],
         bits: u32,
     ) -> Result<()> {
         for job in members(jobs) {
@@ -125,9 +129,11 @@ impl HalfRound<'_, '_> {
             }
             self.kept[node][side] ^= 1 << job;
             if draft.widest > 0 {
-                let key = self.passive[job][side] | active;
+                let keys = [0, 1].map(|side| self.passive[job][side] | active[side]);
+                let key = keys[side];
+                let score = self.potential.score(keys[0], self.bases[job]);
                 *self.counts += size(key.ends() / 2) as u64;
-                self.writer.put(self.filing.bucket(key), key, draft)?;
+                self.writer.put(self.filing.bucket(key), key, score, draft)?;
             }
         }
         Ok(())
@@ -246,7 +252,8 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
         let HalfRound { program, passive, run_ends, pager, .. } = self.round;
         let NodeRole::Output(active, image) = program.plan.nodes[node].role else { return Ok(()) };
         let verified = self.verified(node, block.clone())?;
-        for (side, active) in [active, image].into_iter().enumerate() {
+        let sides = [active, image];
+        for (side, active) in sides.into_iter().enumerate() {
             let is_turned = side == 1 && block.len() > 1;
             let reversal =
                 |job: usize| is_turned.then(|| Reversal::of(passive[job][1] | active, run_ends));
@@ -262,7 +269,7 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
                 };
                 let table = turn.map(number).transpose()?;
                 self.pack(jobs, block.clone(), table, zeros);
-                self.round.put(jobs, node, side, active, A::BITS)?;
+                self.round.put(jobs, node, side, sides, A::BITS)?;
             }
         }
         Ok(())

@@ -119,6 +119,7 @@ pub(super) fn run(
         scratch: Mutex::default(),
         huge_bytes,
         audited,
+        is_scored: cut.is_scored(),
     };
     let waiting = |numbers: &Range<u64>| Waiting { numbers: numbers.clone(), halvings: 0 };
     let mut run = SliceRun {
@@ -282,7 +283,7 @@ impl<'a> SliceRun<'a, '_> {
         draft.push::<u16>(setup.setup.tuning.arch, &mut [1; _], 1);
         let filing = self.filing(half, 0, &Grouping::default());
         let mut writers = self.writers(&filing, Rank::Passing);
-        writers[0].put(0, Pattern::default(), &mut draft)?;
+        writers[0].put(0, Pattern::default(), 0, &mut draft)?;
         let start = self.finish(writers);
         let Some(last_stage) = base.checked_sub(1) else { return Ok(start) };
 
@@ -323,7 +324,8 @@ impl<'a> SliceRun<'a, '_> {
         let Self { shared, halves, .. } = *self;
         let setup = &halves[half].setup;
         let [before, after] = [index, index + 1].map(|at| filters.get(at).and_then(Option::as_ref));
-        let stage = HalfStage { shared, setup, half, index, before, after, filing };
+        let potential = &halves[half].potentials[index];
+        let stage = HalfStage { shared, setup, potential, half, index, before, after, filing };
         let seconds = self.stage_seconds(half, index, filters);
         shared.gauge.begin(pace * seconds, packed_length(&buckets) as f64);
         let outcome = stage.run(buckets, &mut self.workers, writers);

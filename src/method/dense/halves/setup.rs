@@ -8,11 +8,12 @@ use super::limits::{decline_unless_promising, too_long, unsupported};
 use super::saving::Saving;
 use super::slicing::{SEVERAL_SLICES, SlicePlanner, Slicing};
 use super::sums::{SliceSums, missing, name, serving};
+use super::tally::coefficients;
 use crate::base::Context;
 use crate::method::dense::checkpoint::{Folder, say_saved, say_unsaved};
 use crate::method::dense::facts::{Digest, Slice};
 use crate::method::dense::tuning::Tuning;
-use crate::method::{BoxedSetup, Emit, Estimate, Method, Mode, Report, Setup};
+use crate::method::{BoxedSetup, By, Emit, Estimate, Histogram, Method, Mode, Report, Setup};
 use crate::problem::Problem;
 use crate::{Error, Result};
 use num_bigint::BigUint;
@@ -81,6 +82,20 @@ pub(crate) fn prepare<'p>(
     decline_unless_promising(problem, &mode)?;
     let tuning = Tuning::new(&mode);
     Ok(Box::new(Halves::new(problem, mode, tuning, context)?))
+}
+
+pub(crate) fn prepare_tally<'p>(
+    problem: &'p Problem,
+    by: By,
+    mode: Mode,
+    context: &Context,
+) -> Result<BoxedSetup<'p, Histogram>> {
+    if by == By::Cycles {
+        return Err(unsupported("counts no covers"));
+    }
+    decline_unless_promising(problem, &mode)?;
+    let tuning = Tuning::new(&mode);
+    Ok(Box::new(HalvesTally(Halves::new(problem, mode, tuning, context)?)))
 }
 
 impl<'p> Halves<'p> {
@@ -252,6 +267,14 @@ impl<'p> Halves<'p> {
         Ok((portion, report))
     }
 
+    /// The exact count of each score.
+    pub(super) fn tally(&self, context: &Context) -> Result<(Histogram, Report)> {
+        let (Portion { sum, shift, .. }, report) = self.portion(context)?;
+        let count = |(score, sum)| Ok((score, Portion::count(sum, shift)?));
+        let tally = coefficients(self.cut.scores, &sum).into_iter().map(count);
+        Ok((tally.collect::<Result<_>>()?, report))
+    }
+
     /// Counts a slice again in the other order, and says whether that could be done. Whatever
     /// stops it, such as a full disk, must not cost the count.
     fn confirm(
@@ -304,13 +327,27 @@ impl Setup for Halves<'_> {
     }
 
     fn run(&self, context: &Context, each: Emit) -> Result<Report> {
-        let (Portion { sum, shift, .. }, report) = self.portion(context)?;
-        each(0, self.mode.reduce(Portion::count(sum, shift)?)).map(|_| report)
+        let (tally, report) = self.tally(context)?;
+        each(0, self.mode.reduce(tally.total())).map(|_| report)
     }
 
     /// Slices repeat work, so with several the whole sweep may be quicker.
     fn is_unbeatable(&self) -> bool {
         self.mode.all_reachable && self.slicing.slices.len() <= 1
+    }
+}
+
+/// The halves, made ready for a distribution.
+struct HalvesTally<'p>(Halves<'p>);
+
+impl Setup<Histogram> for HalvesTally<'_> {
+    fn estimate(&self) -> Estimate {
+        self.0.estimate()
+    }
+
+    fn run(&self, context: &Context, each: Emit<Histogram>) -> Result<Report> {
+        let (tally, report) = self.0.tally(context)?;
+        each(0, tally.reduced(self.0.mode.modulus)).map(|_| report)
     }
 }
 

@@ -12,6 +12,7 @@ use crate::method::dense::kernel::narrow;
 use crate::method::dense::kernel::tiles::TILE;
 use crate::method::dense::schedule::class::Class;
 use crate::method::dense::schedule::plan::{NodeRole, Plan};
+use crate::method::dense::schedule::potential::Potential;
 use crate::method::dense::setup::SweepSetup;
 use crate::method::dense::stage::batch::Batch;
 use crate::method::dense::stage::program::Program;
@@ -20,7 +21,7 @@ use crate::method::dense::stage::route::Route;
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::mirror::Reversal;
 use crate::method::dense::state::pattern::Pattern;
-use crate::method::dense::store::packed::{Open, PackedBucket, PackedDraft, PackedWriter};
+use crate::method::dense::store::packed::{Open, PackedBucket, PackedDraft, PackedWriter, Record};
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
@@ -31,6 +32,7 @@ const BLOCK_COUNTS: usize = 64;
 pub(super) struct HalfStage<'a, 'p> {
     pub shared: &'p Shared<'p>,
     pub setup: &'a SweepSetup<'a>,
+    pub potential: &'a Potential,
     /// Which half it belongs to, and its place in that schedule.
     pub half: usize,
     pub index: usize,
@@ -44,6 +46,8 @@ pub(super) struct HalfStage<'a, 'p> {
 #[derive(Default)]
 struct PackedJob {
     passive: Pattern,
+    /// The [base](Potential::base) of its blocks.
+    base: i32,
     /// Its places among the bucket's records.
     records: Range<usize>,
     /// The bits of its largest count.
@@ -101,12 +105,21 @@ impl<'a, 'p> HalfStage<'a, 'p> {
         let passive = shape.passive();
         let is_wanted = |key| self.before.is_none_or(|filter| filter.keeps(key));
         let mut open = bucket.open(self.shared.pager, is_wanted)?;
+        let base = |record: &Record| self.potential.base(record.key, record.score);
         open.records.sort_unstable_by_key(|record| record.key & passive);
+        if self.shared.is_scored {
+            for records in open.records.chunk_by_mut(|a, b| a.key & passive == b.key & passive) {
+                records.sort_by_cached_key(base);
+            }
+        }
+        let job = |record: &Record| (record.key & passive, base(record));
         let mut jobs = Vec::new();
         let mut start = 0;
-        for records in open.records.chunk_by(|a, b| a.key & passive == b.key & passive) {
+        for records in open.records.chunk_by(|a, b| job(a) == job(b)) {
+            let (passive, base) = job(&records[0]);
             let job = PackedJob {
-                passive: records[0].key & passive,
+                passive,
+                base,
                 records: start..start + records.len(),
                 widest: records.iter().map(|record| record.widest).max().unwrap_or(0),
             };
@@ -160,6 +173,7 @@ impl<'a, 'p> HalfStage<'a, 'p> {
         let images = setup.schedule.shape(self.index).images_after();
         let run_ends = images.map(Reversal::run_ends).unwrap_or_default();
         let (length, audit_at) = self.scratch(class, plan, layout);
+        let bases = Vec::from_iter(batch.jobs.iter().map(|job| job.base));
         let first_word_bytes = self.word_bytes(&batch.jobs[0]);
         let mut word_bytes = first_word_bytes;
         while let mut waiting @ 1.. = unfinished(plan, route) {
@@ -184,6 +198,8 @@ impl<'a, 'p> HalfStage<'a, 'p> {
                     open: &open,
                     inputs: &inputs.iter().filter(is_read).copied().collect::<Vec<_>>(),
                     passive: &route.passive,
+                    potential: self.potential,
+                    bases: &bases,
                     kept: &mut route.kept,
                     run_ends: &run_ends,
                     reversals: &mut reversals[self.half],

@@ -32,6 +32,8 @@ pub(super) struct Shared<'a> {
     pub huge_bytes: usize,
     /// Whether each job checks its sums.
     pub audited: bool,
+    /// Whether a key may have several blocks, with different scores.
+    pub is_scored: bool,
 }
 
 #[derive(Default)]
@@ -118,6 +120,13 @@ impl LaneRows {
     fn cast<W: Word, const L: usize>(words: &mut [PackingRow<u64>]) -> &mut [PackingRow<W>; L] {
         let words: &mut [W] = bytemuck::cast_slice_mut(words.as_flattened_mut());
         words.as_chunks_mut().0.first_chunk_mut().expect("there is a row for every lane")
+    }
+
+    /// Unpacks the next run of one block, which has so many counts, unless they are all 0.
+    #[inline]
+    pub fn next<W: Word>(&mut self, arch: Arch, runs: &mut Runs, counts: usize) -> Option<&[W]> {
+        let [row] = Self::cast::<W, 1>(&mut self.words[1..]);
+        runs.next(arch, row, counts, &mut self.spare).then_some(&row[..counts])
     }
 
     /// Unpacks the next runs of each lane's block into `vectors`, and says whether any is not zero.

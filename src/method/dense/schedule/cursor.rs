@@ -66,9 +66,10 @@ impl<'a> Cursor<'a> {
         self.caps[vertex].is_some()
     }
 
-    /// The edges from a cell to unfinished vertices, and their other ends.
+    /// The edges from a cell to other unfinished vertices, and their other ends.
     pub fn choices(&self, cell: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
-        self.adjacency.edges_at(cell).filter(|&(_, other)| self.is_unfinished(other))
+        let edges = self.adjacency.edges_at(cell);
+        edges.filter(move |&(_, other)| other != cell && self.is_unfinished(other))
     }
 
     /// Brings an unfinished vertex to the frontier, and decides so many more of its edges.

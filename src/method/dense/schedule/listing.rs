@@ -2,11 +2,13 @@
 
 use super::cursor::{Columns, Cursor};
 use super::order::{CellOrderSearch, Column, ColumnOrder, SizeCache};
+use super::potential;
 use crate::method::dense::state::mirror;
 use crate::method::dense::state::pattern::MOST_SLOTS;
 use crate::method::dense::tuning::Tuning;
-use crate::problem::Adjacency;
+use crate::problem::{Adjacency, Edge};
 use crate::{Error, Result};
+use hashbrown::HashMap;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -37,9 +39,11 @@ pub(crate) struct StageExtent {
     pub inner: Vec<InnerEdge>,
     /// The inner edges that need stages of their own come after this many columns.
     pub inner_after: usize,
+    /// The score of each edge, if any has one. Every stage must then have a [`potential`].
+    pub scores: Vec<i32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ListedStage {
     pub cells: Vec<usize>,
     pub inner: Vec<InnerEdge>,
@@ -60,13 +64,56 @@ impl ListedStage {
         self.cells.len() + self.inner.len()
     }
 
+    /// Its [`potential`] under some scores of the edges, if it has one.
+    pub fn potential(&self, adjacency: &Adjacency, scores: &[i32]) -> Option<HashMap<usize, i32>> {
+        if scores.is_empty() {
+            return Some(HashMap::new());
+        }
+        let mut edges = Vec::from_iter(self.inner.iter().map(|inner| inner.edge));
+        for &cell in &self.cells {
+            // The cells of earlier columns are finished. Some of its own may be too, which does no harm.
+            let column = adjacency.columns().find(|column| column.contains(&cell))?;
+            let onward = adjacency.edges_at(cell).filter(|&(_, other)| other >= column.start);
+            edges.extend(onward.map(|(edge, _)| edge));
+        }
+        let scored = |edge: usize| Edge { score: scores[edge], ..adjacency.problem.edges[edge] };
+        potential::solve(&Vec::from_iter(edges.into_iter().map(scored)))
+    }
+
+    /// Its cells in as few stages as it takes for each to have a potential, if there are such. If
+    /// the sweep is `mirrored`, each cell stays with its image.
+    fn split(self, adjacency: &Adjacency, scores: &[i32], mirrored: bool) -> Option<Vec<Self>> {
+        let has_potential = |stage: &Self| stage.potential(adjacency, scores).is_some();
+        if has_potential(&self) {
+            return Some(vec![self]);
+        }
+        let column = adjacency.columns().position(|column| column.contains(&self.cells[0]))?;
+        let stage = |cells| Self { cells, inner: Vec::new(), columns: column };
+        let mut stages: Vec<Self> = Vec::new();
+        let mut waiting = self.cells;
+        while let Some(&next) = waiting.first() {
+            let is_next =
+                |cell: &mut usize| *cell == next || mirrored && *cell == adjacency.image(next);
+            let unit = Vec::from_iter(waiting.extract_if(.., is_next));
+            let longer = stages.last().map(|last| stage([&last.cells[..], &unit].concat()));
+            match longer.filter(has_potential) {
+                Some(longer) => *stages.last_mut()? = longer,
+                None => stages.push(Some(stage(unit)).filter(has_potential)?),
+            }
+        }
+        stages.last_mut()?.columns = self.columns;
+        Some(stages)
+    }
+
     /// Takes over `waiting` edges, the nearest first, for as long as they bring no more than `room`
-    /// cells that it does not touch yet. If the sweep is `mirrored`, each comes with its image.
+    /// cells that it does not touch yet. If the sweep is `mirrored`, each comes with its image. It
+    /// takes none that would leave it without a potential.
     fn take_edges(
         &mut self,
         waiting: &mut Vec<InnerEdge>,
         mut room: usize,
         adjacency: &Adjacency,
+        scores: &[i32],
         mirrored: bool,
     ) {
         let image = |inner| {
@@ -79,17 +126,25 @@ impl ListedStage {
             }
             cells.len()
         };
+        let mut refused = Vec::new();
         while let Some(&next) = waiting.iter().min_by_key(|&&inner| further_cells(self, inner)) {
             let further = further_cells(self, next);
             if self.steps() > 0 && (further > room || self.steps() >= MOST_STEPS) {
                 break;
             }
-            room = room.saturating_sub(further);
             let is_image = |other| {
-                mirrored && image(next).iter().all(|end| ends(adjacency, other).contains(end))
+                let own = ends(adjacency, other);
+                mirrored && BTreeSet::from(image(next)) == BTreeSet::from(own)
             };
+            let before = self.inner.len();
             self.inner.extend(waiting.extract_if(.., |other| *other == next || is_image(*other)));
+            if self.potential(adjacency, scores).is_some() {
+                room = room.saturating_sub(further);
+            } else {
+                refused.extend(self.inner.drain(before..));
+            }
         }
+        waiting.append(&mut refused);
     }
 
     /// Whether, after some `earlier` stages, it has at most so many active cells on either side.
@@ -148,16 +203,21 @@ impl StageList {
         let order = |column: &Column| column.order_in_half(search, &mut sizes);
         let (mut listing, _) = Self::search(adjacency, &columns, search.mirrored, order);
         listing.middle = extent.middle.clone();
+        let scores = &extent.scores;
+        let split = |stage: ListedStage| stage.split(adjacency, scores, search.mirrored);
+        let stages: Option<Vec<_>> = listing.stages.into_iter().map(split).collect();
+        let why = "the halves method cannot follow these scores; try `method=sparse`";
+        listing.stages = stages.ok_or_else(|| Error::Unsupported(why.into()))?.concat();
         // An inner edge goes to the last stage that has both its ends active, or else to a stage of its own.
         let mut waiting = extent.inner.clone();
         for stage in listing.stages.iter_mut().rev() {
-            stage.take_edges(&mut waiting, 0, adjacency, search.mirrored);
+            stage.take_edges(&mut waiting, 0, adjacency, scores, search.mirrored);
         }
         let most_active = search.most_active as usize;
         let mut own = Vec::new();
         while !waiting.is_empty() {
             let mut stage = ListedStage { columns: extent.inner_after, ..ListedStage::default() };
-            stage.take_edges(&mut waiting, most_active, adjacency, search.mirrored);
+            stage.take_edges(&mut waiting, most_active, adjacency, scores, search.mirrored);
             own.push(stage);
         }
         let at = 1 + listing.stages.partition_point(|stage| stage.columns < extent.inner_after);
@@ -166,7 +226,8 @@ impl StageList {
             let before = &listing.stages[at - 1];
             let inner = [&before.inner[..], &least.inner].concat();
             let joined = ListedStage { cells: before.cells.clone(), inner, ..*before };
-            if joined.is_lean(&listing.stages[..at - 1], adjacency, most_active) {
+            let is_lean = joined.is_lean(&listing.stages[..at - 1], adjacency, most_active);
+            if is_lean && joined.potential(adjacency, scores).is_some() {
                 listing.stages[at - 1] = joined;
                 own.pop();
             }

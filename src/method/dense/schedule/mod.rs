@@ -6,6 +6,7 @@ pub(super) mod cursor;
 pub(super) mod listing;
 pub(super) mod order;
 pub(super) mod plan;
+pub(super) mod potential;
 pub(super) mod prune;
 pub(super) mod shape;
 pub(super) mod shortcut;

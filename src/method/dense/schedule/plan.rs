@@ -119,7 +119,9 @@ impl Plan {
                     plan.push(NodeRole::Input, active, 0..0, &mut vacant)
                 });
                 let is_unscored = sum.sources[0].score == 0;
-                let in_place = source.effect == Effect::Keep && readers[draft] == 1 && is_unscored;
+                let is_kept = source.effect == Effect::Keep && readers[draft] == 1;
+                let is_placed = plan.sources[first..].iter().any(|other| other.in_place);
+                let in_place = is_kept && is_unscored && !is_placed;
                 plan.sources.push(Summand { node, in_place, ..*source });
             }
             let after = sum.pattern.pick(&shape.slots_after);
@@ -217,13 +219,15 @@ fn draft(shape: &StageShape, weight: i32, ends: Ends, matchings: bool) -> Vec<Dr
     let node = |steps_taken, pattern| DraftNode { steps_taken, pattern, sources: Vec::new() };
     let mut drafts = Vec::new();
     let [active, _] = shape.active_sides();
+    let has_ends = |pattern: Pattern| ends != Ends::None || pattern.ends() > 0;
     active.for_each(0, &mut |pattern, active_weight| {
         let apex_degree = if active.apex { pattern.degree(0) } else { 0 };
         let all_ends_are_even = (pattern.ends() % 2 == 1) == (ends == Ends::Odd);
         if all_ends_are_even && active.balanced(weight + active_weight, apex_degree) {
             let pattern = pattern.spread(&shape.slots_before);
             drafts.push(node(0, pattern));
-            drafts.extend(active.tagged.then(|| node(0, pattern | Pattern::TAG)));
+            let may_be_tagged = active.tagged || shape.skips && !has_ends(pattern);
+            drafts.extend(may_be_tagged.then(|| node(0, pattern | Pattern::TAG)));
         }
     });
     let mut before = 0..drafts.len();
@@ -231,9 +235,16 @@ fn draft(shape: &StageShape, weight: i32, ends: Ends, matchings: bool) -> Vec<Dr
         let mut after = HashMap::new();
         for source in before.clone() {
             let from = drafts[source].pattern;
-            let has_ends = ends != Ends::None || from.ends() > 0;
-            step.transitions(from, |transition| {
-                if matchings && !step.keeps_one_tour(transition.effect, has_ends) {
+            step.transitions(from, |mut transition| {
+                if shape.skips {
+                    let has_closed = from & Pattern::TAG == Pattern::TAG;
+                    if has_closed && transition.effect != Effect::Keep {
+                        return;
+                    }
+                    if has_ends(from) && !has_ends(transition.to) {
+                        transition.to = transition.to | Pattern::TAG;
+                    }
+                } else if matchings && !step.keeps_one_tour(transition.effect, has_ends(from)) {
                     return;
                 }
                 let to = *after.entry(transition.to).or_insert_with(|| {

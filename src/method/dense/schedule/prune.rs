@@ -37,7 +37,9 @@ pub(crate) struct Thinning {
 
 impl Thinning {
     pub fn applies(schedule: &Schedule, stage: usize, prune: bool) -> bool {
-        near_start(schedule, stage) || prune && near_end(schedule, stage)
+        // Where cells may be skipped, no degree is missing.
+        let is_near = near_start(schedule, stage) || prune && near_end(schedule, stage);
+        is_near && !schedule.shape(stage).skips
     }
 
     /// After a stage that admits so many `counts`. Its random patterns depend on the stage alone.

@@ -19,6 +19,8 @@ pub(crate) struct StageShape {
     pub steps: Vec<Step>,
     /// The stage slots that the steps touch, the apex and the tag.
     pub active: Pattern,
+    /// Whether cells may be skipped, so that the cycle may begin and close at any step.
+    pub skips: bool,
     /// If the sweep is mirrored, the image of each slot of the frontier before and after.
     pub mirror: Option<[Vec<u8>; 2]>,
 }

@@ -225,6 +225,7 @@ impl Assembler<'_> {
             slots_after,
             steps,
             active,
+            skips: adjacency.problem.structure.cycle().is_some(),
             mirror: self.mirrored.then(|| [&before, after].map(images)),
         })
     }
@@ -241,7 +242,9 @@ impl Assembler<'_> {
         let first = self.order.is_empty();
         self.cursor.finish(cell);
         self.order.push(cell as u32);
-        Step { decides: Decides::Cell, slot: place(slots, cell), choices, first }
+        let has_loop = self.adjacency.edges_at(cell).any(|(_, other)| other == cell);
+        let decides = if has_loop { Decides::OptionalCell } else { Decides::Cell };
+        Step { decides, slot: place(slots, cell), choices, first }
     }
 
     /// The step that decides an inner edge.

@@ -28,6 +28,7 @@ pub(super) fn inner_shapes(schedule: &Schedule, stage: usize) -> Vec<StageShape>
         slots_after: slots.clone(),
         active: steps.iter().fold(Pattern::default(), |active, step| active | step.touched()),
         steps,
+        skips: false,
         mirror: None,
     };
     Shortcut::inner_stages(schedule, stage).into_iter().map(shape).collect()

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr};
 pub(crate) const MOST_SLOTS: usize = 31;
 
 /// The degree so far of each frontier cell, two bits to a slot, and above them a tag: the parity
-/// of the odd edges taken. It is the key of a block, and serves as a mask of slots too.
+/// of the odd edges taken or, where cells may be skipped, whether the cycle has closed. It is the key of a block, and serves as a mask of slots too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Pattern(pub u64);
 
@@ -118,7 +118,10 @@ pub(crate) struct Choice {
 pub(crate) enum Decides {
     /// The edges that bring its cell to degree 2.
     Cell,
-    /// One edge between two frontier cells, which are its two choices.
+    /// The same, or to skip the cell if it is bare.
+    OptionalCell,
+    /// One edge between two frontier cells, which are its two choices. If they are one cell, to take
+    /// the edge is to skip that cell.
     Edge,
     /// An edge that the other half decides too, so that to leave it out counts double.
     SharedEdge,
@@ -213,9 +216,13 @@ impl Step {
     /// Visits every way to take this step from a pattern, as far as the degrees can tell.
     pub fn transitions(&self, from: Pattern, mut visit: impl FnMut(Transition)) {
         let is_end = |choice: Choice| from.degree(choice.slot.into()) == 1;
+        let degree = from.degree(self.slot.into());
         // What is left of the pattern, and how many choices are taken in each way to go on.
         let (rest, ways): (Pattern, &[u8]) = match self.decides {
-            Decides::Cell => (from.with(self.slot.into(), 0), &[2 - from.degree(self.slot.into())]),
+            Decides::OptionalCell if degree == 0 => (from, &[0, 2]),
+            Decides::Cell | Decides::OptionalCell => {
+                (from.with(self.slot.into(), 0), &[2 - degree])
+            }
             Decides::Edge => (from, &[0, 2]),
             Decides::SharedEdge => (from, &[0, 0, 2]),
         };
@@ -231,6 +238,7 @@ impl Step {
             let effect = match *chosen {
                 [a] if is_end(a) => Effect::Join(self.slot, a.slot),
                 [a] => Effect::Move(self.slot, a.slot),
+                [a, b] if a.slot == self.slot && b.slot == self.slot => Effect::Keep,
                 [a, b] if a.slot == b.slot => Effect::Loop,
                 [a, b] => match (is_end(a), is_end(b)) {
                     (true, true) => Effect::Join(a.slot, b.slot),

@@ -2,7 +2,8 @@
 //!
 //! The blocks are filed in buckets that each hold whole jobs. A bucket is one stream of records for
 //! each thread that wrote it, so there is no index until it is opened, and its memory is free again
-//! as soon as its jobs have run. A record is the key, the length, two sizes in bits, and the runs.
+//! as soon as its jobs have run. A record is the key, the length, two sizes in bits, the score and
+//! the runs.
 
 use super::pager::{Pager, Rank};
 use super::pages::{OpenStream, PageReader, PageStream};
@@ -14,9 +15,9 @@ use crate::{Error, Result};
 use pulp::Arch;
 use std::sync::Arc;
 
-/// The digits of a record before its runs: four for the key, two for its length, and one for the
-/// bits of its largest count and of its sum.
-const HEAD: usize = 7;
+/// The digits of a record before its runs: four for the key, two for its length, one for the
+/// bits of its largest count and of its sum, and one for its score.
+const HEAD: usize = 8;
 
 /// A block that is being packed.
 #[derive(Default)]
@@ -84,7 +85,13 @@ impl<'a> PackedWriter<'a> {
     }
 
     #[inline]
-    pub fn put(&mut self, bucket: usize, key: Pattern, draft: &mut PackedDraft) -> Result<()> {
+    pub fn put(
+        &mut self,
+        bucket: usize,
+        key: Pattern,
+        score: i16,
+        draft: &mut PackedDraft,
+    ) -> Result<()> {
         let too_long = "a block is beyond the limit of 8 GB; count a narrower board";
         let length = u32::try_from(draft.length).map_err(|_| Error::Limit(too_long.into()))?;
         let total_bits = u128::BITS - draft.total.leading_zeros();
@@ -92,6 +99,7 @@ impl<'a> PackedWriter<'a> {
         head[..4].copy_from_slice(&bytemuck::cast::<_, [u16; 4]>(key.0));
         head[4..6].copy_from_slice(&bytemuck::cast::<_, [u16; 2]>(length));
         head[6] = u16::from_le_bytes([draft.widest as u8, total_bits as u8]);
+        head[7] = score as u16;
         let (stream, ends) = &mut self.streams[bucket];
         *ends = key.ends().max(*ends);
         stream.write(&draft.digits[..draft.length])
@@ -123,6 +131,8 @@ pub(crate) struct PackedBucket<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Record {
     pub key: Pattern,
+    /// The score of the partial tours that it counts. A key has a block for each.
+    pub score: i16,
     start: usize,
     stream: u16,
     /// The bits of its largest count.
@@ -167,6 +177,7 @@ impl<'a> PackedBucket<'a> {
                 if wanted(key) {
                     records.push(Record {
                         key,
+                        score: head[7] as i16,
                         start: position + HEAD,
                         stream,
                         widest,

@@ -6,11 +6,12 @@ use crate::method::dense::gauge::Gauge;
 use crate::method::dense::halves::cut::search::candidates;
 use crate::method::dense::halves::cut::{Cut, VertexMap};
 use crate::method::dense::halves::forecast::HalfSetup;
+use crate::method::dense::halves::limits::unsupported;
 use crate::method::dense::schedule::stages::Schedule;
 use crate::method::dense::stage::stepwise::{KeptState, MOST_SUMMANDS, Middle, Stepwise};
 use crate::method::dense::state::frontier::counts;
 use crate::method::dense::tuning::Tuning;
-use crate::problem::Problem;
+use crate::problem::{Problem, Structure};
 use crate::{Error, Estimate, Method, Progress, Report, Result};
 use hashbrown::HashMap;
 use std::cell::Cell;
@@ -76,6 +77,9 @@ fn loads(half: &HalfSetup) -> Vec<StageLoad> {
 
 impl<'p> CutProblem<'p> {
     pub fn new(problem: &'p Problem, tuning: Tuning, context: &Context) -> Result<Self> {
+        if problem.structure != Structure::Tour {
+            return Err(unsupported("goes back only through the tours of one board"));
+        }
         let cut = candidates(problem, tuning.other_order)?.swap_remove(0);
         Self::with_cut(problem, cut, tuning, context)
     }

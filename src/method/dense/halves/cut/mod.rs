@@ -5,6 +5,9 @@
 //! both; an edge that it fixes is then *shared*: each half takes it at half weight, and no tour can
 //! have it twice.
 //!
+//! A cycle that may leave cells out is a tour on which a cell may take a *loop*, an edge to itself, in
+//! place of two edges. The loop of a middle cell is dealt like any other edge.
+//!
 //! Checkpoints and shares are filed under what is decided here: the cuts of a problem and their order
 //! ([`search`]), the number of each pattern ([`numbers`]) and where slices end ([`boundaries`]). So all
 //! that depends on nothing but the problem, and must not change from one version to the next.
@@ -15,7 +18,7 @@ pub(super) mod search;
 
 use crate::method::dense::facts::Digest;
 use crate::method::dense::schedule::listing::{InnerEdge, StageExtent};
-use crate::problem::Adjacency;
+use crate::problem::{Adjacency, Scores};
 use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
@@ -38,7 +41,7 @@ pub(super) struct Half {
     cost: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Cut {
     /// The left half, and then the right unless it is the left's image. The left is the longer.
     pub halves: Vec<Half>,
@@ -54,6 +57,8 @@ pub(super) struct Cut {
     pub slices_well: bool,
     /// The pairing gives 2^shift times the count, because of the shared edges.
     pub shift: u32,
+    /// The scores that the counted sets may have.
+    pub scores: Scores,
     pub cost: f64,
 }
 
@@ -111,6 +116,11 @@ impl Half {
 }
 
 impl Cut {
+    /// Whether any edge has a score.
+    pub fn is_scored(&self) -> bool {
+        !self.halves[0].extent.scores.is_empty()
+    }
+
     /// A vertex and its images.
     pub fn orbit(&self, vertex: usize) -> Vec<usize> {
         let mut orbit = vec![vertex];
@@ -188,12 +198,16 @@ impl Cut {
     pub fn digest(&self) -> Digest {
         let left = &self.halves[0];
         let mut edges = Vec::new();
+        let mut scores = Vec::new();
         for (place, edge) in left.adjacency.problem.edges.iter().enumerate() {
             let [u, v] = [edge.u, edge.v].map(|end| left.names[end]);
             let dealt = left.inner(place).map_or(0, |inner| 1 + usize::from(inner.shared));
             edges.push([u.min(v), u.max(v), edge.forced.into(), dealt]);
+            let score = left.extent.scores.get(place);
+            scores.extend(score.map(|&score| [u.min(v), u.max(v), score as u32 as usize]));
         }
         edges.sort_unstable();
+        scores.sort_unstable();
         let lists = [
             edges.as_flattened(),
             &self.left(),
@@ -203,7 +217,7 @@ impl Cut {
             self.mirror.as_deref().unwrap_or_default(),
         ];
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        for list in lists {
+        for list in lists.into_iter().chain(self.is_scored().then_some(scores.as_flattened())) {
             for &word in [list.len()].iter().chain(list) {
                 hasher.update(&(word as u64).to_le_bytes());
             }

@@ -15,7 +15,7 @@ use crate::method::dense::schedule::listing::{InnerEdge, StageExtent};
 use crate::method::dense::state::frontier::{PatternCensus, counts};
 use crate::method::dense::state::mirror;
 use crate::method::dense::state::pattern::MOST_SLOTS;
-use crate::problem::{Adjacency, Edge, Problem};
+use crate::problem::{Adjacency, Edge, Problem, Scores};
 use hashbrown::HashMap;
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -44,6 +44,7 @@ struct CutSearch {
     edges: HashMap<(usize, usize), usize>,
     /// Whether each inner edge goes to the half that does not usually get it.
     other_dealing: bool,
+    scores: Scores,
 }
 
 /// How the last cells of a half are ordered.
@@ -87,12 +88,17 @@ pub fn for_slices(cuts: &[Cut]) -> &Cut {
 impl CutSearch {
     /// There is none if the problem has parallel edges.
     fn new(problem: &Problem, other_dealing: bool) -> Option<Self> {
-        // If one colour has a cell more, a path ends on it twice, and never on the other colour.
-        let colours = Adjacency::new(Cow::Borrowed(problem));
+        let scores = Scores::of(problem);
+        let mut problem = problem.clone();
+        if problem.structure.cycle().is_some() {
+            problem.edges.extend((0..problem.cells).map(|cell| Edge::new(cell, cell)));
+        }
+        // If one colour has a cell more, a tour ends on it twice, and never on the other colour. With
+        // loops there are no colours.
+        let colours = Adjacency::new(Cow::Owned(problem.clone()));
         let excess: i32 = (0..problem.cells).map(|cell| i32::from(colours.colour(cell))).sum();
         let can_end = |cell: usize| excess * i32::from(colours.colour(cell)) != -1;
         let apex = problem.cells;
-        let mut problem = problem.clone();
         problem.edges.retain(|edge| edge.v < apex || edge.forced || can_end(edge.u));
         let edges: HashMap<_, _> = problem.edges.iter().map(|it| (it.u, it.v)).zip(0..).collect();
         if edges.len() < problem.edges.len() {
@@ -100,7 +106,7 @@ impl CutSearch {
         }
         let adjacency = Adjacency::new(Cow::Owned(problem));
         let columns = adjacency.columns().map(Vec::from_iter).collect();
-        Some(Self { adjacency, columns, edges, other_dealing })
+        Some(Self { adjacency, columns, edges, other_dealing, scores })
     }
 
     fn cuts(&self) -> Vec<Cut> {
@@ -154,8 +160,8 @@ impl CutSearch {
         }
         let mut map = images.concat();
         map.extend(problem.apex.then_some(problem.cells));
-        let forced = |edge: usize| problem.edges[edge].forced;
-        let keeps = |edge| self.image(&map, edge).map(forced) == Some(forced(edge));
+        let marks = |edge: usize| (problem.edges[edge].forced, problem.edges[edge].score);
+        let keeps = |edge| self.image(&map, edge).map(marks) == Some(marks(edge));
         (0..problem.edges.len()).all(keeps).then_some(map)
     }
 
@@ -233,9 +239,12 @@ impl CutSearch {
             halves,
             swap: swap.cloned(),
             mirror: mirror.cloned(),
+            middle: Vec::new(),
+            digits: 0,
+            slices_well: false,
             shift,
+            scores: self.scores,
             cost,
-            ..Cut::default()
         };
         cut.order_middle();
         Some(cut)
@@ -266,7 +275,8 @@ impl CutSearch {
     }
 
     /// The left half's share of the inner edges: of an edge and its image, the one that it meets
-    /// sooner. There is none if a forced edge would be shared.
+    /// sooner. There is none if a forced edge would be shared, or one that both halves could take
+    /// as a cycle of two.
     fn deal(
         &self,
         inner: impl Iterator<Item = usize>,
@@ -286,11 +296,13 @@ impl CutSearch {
             let twin = mirror.and_then(|mirror| self.image(mirror, edge));
             (u.max(v), u.min(v), twin.map_or(edge, |twin| twin.min(edge)))
         };
+        let skips = self.adjacency.problem.structure.cycle().is_some();
         let mut dealt = Vec::new();
         for edge in inner {
             let order = rank(edge).cmp(&rank(self.image(swap, edge)?));
             let shared = order.is_eq();
-            if shared && edges[edge].forced {
+            let is_loop = edges[edge].u == edges[edge].v;
+            if shared && (edges[edge].forced || skips && !is_loop) {
                 return None;
             }
             if shared || order.is_lt() != self.other_dealing {
@@ -329,12 +341,14 @@ impl CutSearch {
         };
         let edges = problem.edges.iter().map(renumbered).collect();
         let readouts = vec![problem.cells];
+        let scores = Vec::from_iter(problem.edges.iter().map(|edge| edge.score));
         let problem = Problem { edges, pairs: Vec::new(), columns, readouts, ..**problem };
         let extent = StageExtent {
             columns: own.len(),
             middle: own_cells.len()..own_cells.len() + middle.concat().len(),
             inner,
             inner_after: (own.len() - usize::from(edges_early)).max(1),
+            scores: if scores.iter().all(|&score| score == 0) { Vec::new() } else { scores },
         };
         priced(Adjacency::new(Cow::Owned(problem)).colour_apex(), names, extent)
     }

@@ -67,7 +67,9 @@ impl SlotState {
         let mut found = false;
         for edges in 0..=2 {
             let unfinished = match step.decides {
-                Decides::Cell => self.pattern.with(step.slot.into(), 2 - edges),
+                Decides::Cell | Decides::OptionalCell => {
+                    self.pattern.with(step.slot.into(), 2 - edges)
+                }
                 Decides::Edge | Decides::SharedEdge => self.pattern,
             };
             step.selections(edges, |taken, chosen| {
