@@ -8,6 +8,7 @@ use super::choose::{Among, Chosen, Task, choose};
 use super::covers::ByCovers;
 use super::lower::{burnside, fold};
 use super::part::{Part, Purpose};
+use super::question::Kind;
 use crate::base::Context;
 use crate::method::{Mode, PlainCount, only_answer, particles, worm};
 use crate::{
@@ -51,7 +52,7 @@ pub(super) struct Guards<'p> {
 type Summand<'p> = (i64, Chosen<'p, BigUint>);
 
 impl<'p> Guards<'p> {
-    /// There are none unless it is a long, exact count of a whole board by halves.
+    /// There are none unless it is a long, exact count of a whole board's tours by halves.
     pub fn on<A>(chosen: &Chosen<'p, A>, context: &Context) -> Option<Self> {
         let part = chosen.task.part;
         let Subject::Board(board) = part.subject else { return None };
@@ -59,7 +60,8 @@ impl<'p> Guards<'p> {
         // A count that resumes is as long as ever, but to add up a finished ledger should be quick.
         let seconds =
             (seconds + saved_seconds).min(if slices > 0 { f64::MAX } else { LEAST_SECONDS });
-        let is_whole = chosen.method() == Method::Halves && part.is_single();
+        let is_whole =
+            chosen.method() == Method::Halves && part.is_single() && are_tours(&part.question);
         let is_guarded = is_whole && chosen.mode.modulus.is_none() && seconds >= LEAST_SECONDS;
         let by_covers = |context: &Context| ByCovers::beside(part, seconds, context);
         is_guarded.then(|| Self::new(part, board, seconds, by_covers, context))
@@ -107,6 +109,9 @@ impl<'p> Guards<'p> {
     ) -> Result<Report> {
         let subject = Subject::from(board);
         question.check(&subject)?;
+        if !are_tours(question) {
+            return Ok(Report::default());
+        }
         let part = &Part::single(&subject, question, Purpose::Answer);
         let by_covers = |context: &Context| ByCovers::instead_of(part, context);
         Guards::new(part, board, SHARED_SECONDS, by_covers, context).check(count)
@@ -227,6 +232,11 @@ impl<'p> Guards<'p> {
             found => Ok(found),
         }
     }
+}
+
+/// Neither guard knows of cycles and paths that leave cells out.
+fn are_tours(question: &Question) -> bool {
+    matches!(question.kind, Kind::Closed | Kind::Open)
 }
 
 fn seconds_of(summands: &[Summand]) -> Vec<f64> {

@@ -73,13 +73,13 @@ pub(super) fn word_bytes(lefts: &[Record], rights: &[Record]) -> Result<u8> {
 }
 
 /// One thread at work on the couples of some open buckets.
-pub(super) struct Coupler<'a, 'p> {
+pub(super) struct Coupler<'a, 'p, 's> {
     pub shared: &'a Shared<'p>,
     pub arch: Arch,
     /// Those of the left half and the right.
     pub opened: [&'a Open<'p>; 2],
     pub worker: &'a mut HalfWorker,
-    pub sums: &'a mut ScoreSums,
+    pub sums: &'a mut ScoreSums<'s>,
 }
 
 /// Calls a method with the weight that has so many bytes, in so many lanes.
@@ -97,7 +97,7 @@ macro_rules! in_lanes {
     };
 }
 
-impl<'a> Coupler<'a, '_> {
+impl<'a> Coupler<'a, '_, '_> {
     /// Adds the terms of some couples, of which those that can run side by side lie together.
     pub fn add(&mut self, couples: &[Couple]) -> Result<()> {
         let kind = |couple: &Couple| (couple.order, couple.word_bytes, couple.is_single());

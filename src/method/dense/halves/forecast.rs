@@ -11,6 +11,7 @@
 //! - **Scratch.** That of a stage's largest job, in the word that the largest count calls for.
 
 use super::cut::boundaries::draw;
+use super::cut::scoring::Scoring;
 use super::cut::{Cut, Half};
 use super::filter::SliceFilter;
 use crate::Result;
@@ -26,7 +27,7 @@ use crate::method::dense::state::frontier::{PerBlockSize, counts};
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::tuning::Tuning;
-use crate::problem::{Problem, Scores};
+use crate::problem::Problem;
 use std::sync::OnceLock;
 
 /// What a record takes beyond its packed counts.
@@ -41,8 +42,6 @@ const CLOSED_BITS: f64 = 1.5;
 const EDGE_BITS: f64 = 0.3;
 const APEX_EDGE_BITS: f64 = 0.05;
 const SHARED_EDGE_BITS: f64 = 1.0;
-/// A pattern has this share of the scores that the finished cells' part of the board allows.
-const SCORE_SHARE: f64 = 0.6;
 /// The mean width of counts that are nearly all 0, and the bits over which it turns to grow with them.
 const LEAST_WIDTH: f64 = 0.3;
 const BEND_BITS: f64 = 2.0;
@@ -170,12 +169,15 @@ impl HalfSetup {
     ) -> Result<Vec<Self>> {
         let mirrored = cut.mirror.is_some() && tuning.mirror_saving > 0.0;
         let search = CellOrderSearch::new(mirrored, most_active as u32, &tuning);
-        cut.halves.iter().map(|half| Self::new(half, cut.scores, search, tuning, context)).collect()
+        cut.halves
+            .iter()
+            .map(|half| Self::new(half, &cut.scoring, search, tuning, context))
+            .collect()
     }
 
     fn new(
         half: &Half,
-        scores: Scores,
+        scoring: &Scoring,
         search: CellOrderSearch,
         tuning: Tuning,
         context: &Context,
@@ -198,7 +200,7 @@ impl HalfSetup {
         for (stage, outline) in setup.schedule.stages.iter().enumerate() {
             edge_bits += outline.inner.iter().map(|&inner| added_bits(problem, inner)).sum::<f64>();
             let finished = outline.cells.end as f64 / problem.cells as f64;
-            let scores = 1.0 + SCORE_SHARE * finished * (scores.terms - 1) as f64;
+            let scores = scoring.per_pattern(finished);
             let after = StateForecast::after(&setup, stage, edge_bits, scores);
             seconds.push(stage_seconds(&setup, stage, &states[stage], &after));
             bytes.scratch.push(scratch_bytes(

@@ -34,17 +34,12 @@ pub(super) fn decline_unless_promising(problem: &Problem, mode: &Mode) -> Result
 }
 
 pub(super) fn decline_unless_possible(problem: &Problem) -> Result<()> {
-    let is_one_cycle = matches!(problem.structure, Structure::Tour | Structure::Cycle(None));
+    let is_one_cycle = matches!(problem.structure, Structure::Tour | Structure::Cycle(_));
     if !is_one_cycle || problem.readouts.len() > 1 || problem.columns.len() < 3 {
         return Err(unsupported(
             "counts only the tours, cycles and paths of one board, with three columns or more and \
              no symmetry asked",
         ));
-    }
-    // A block's score has 16 bits, and a set has no more edges than there are vertices.
-    let most_score = i16::MAX as usize / problem.vertices();
-    if problem.edges.iter().any(|edge| edge.score.unsigned_abs() as usize > most_score) {
-        return Err(unsupported(&format!("takes weights of at most ±{most_score} on this board")));
     }
     if problem.cells > MOST_CELLS { Err(too_long()) } else { Ok(()) }
 }

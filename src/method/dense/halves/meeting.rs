@@ -5,6 +5,7 @@
 use super::couple::{Couple, Coupler, order, word_bytes};
 use super::cut::Cut;
 use super::cut::numbers::{PatternNumbers, View, views};
+use super::cut::scoring::Scoring;
 use super::forecast::HalfSetup;
 use super::tally::ScoreSums;
 use super::worker::{HalfWorker, Shared};
@@ -17,7 +18,6 @@ use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::packed::{Open, PackedBucket, Record};
 use crate::method::dense::tuning::Tuning;
-use crate::problem::Scores;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 use std::ops::Range;
@@ -29,7 +29,7 @@ const LOT: usize = 1 << 16;
 pub(super) struct MiddleSum<'a> {
     shared: &'a Shared<'a>,
     tuning: Tuning,
-    scores: Scores,
+    scoring: &'a Scoring,
     /// The numbers of a left key as it is and in the mirror, and then as a right key if it is one too.
     left: PatternNumbers,
     /// The numbers of a right key as it is and in the mirror.
@@ -42,7 +42,7 @@ pub(super) struct MiddleSum<'a> {
 type Couples<'p> = (Arc<Vec<Open<'p>>>, Vec<Couple>);
 
 impl<'a> MiddleSum<'a> {
-    pub fn new(shared: &'a Shared<'a>, cut: &Cut, halves: &[HalfSetup]) -> Self {
+    pub fn new(shared: &'a Shared<'a>, cut: &'a Cut, halves: &[HalfSetup]) -> Self {
         let both = [0, halves.len() - 1];
         let setups = both.map(|half| &halves[half].setup);
         let [left, right] = setups.map(|setup| setup.schedule.frontier(setup.stages()));
@@ -59,7 +59,7 @@ impl<'a> MiddleSum<'a> {
         Self {
             shared,
             tuning: setups[0].tuning,
-            scores: cut.scores,
+            scoring: &cut.scoring,
             left: PatternNumbers::new(&left, &cut.middle, left_views.each_ref()),
             right: PatternNumbers::new(&right, &cut.middle, [own, turned, own, turned]),
             slots: [own, turned].map(slots),
@@ -76,7 +76,7 @@ impl<'a> MiddleSum<'a> {
         buckets.retain(|halves| halves.iter().all(|bucket| !bucket.streams.is_empty()));
         buckets.sort_by_key(|halves| halves[0].ends);
         let mut workers: Vec<_> =
-            workers.iter_mut().map(|worker| (worker, ScoreSums::new(self.scores))).collect();
+            workers.iter_mut().map(|worker| (worker, ScoreSums::new(self.scoring))).collect();
         let open = |halves: Vec<PackedBucket<'a>>| {
             let work = |(_, couples): &Couples| couples.iter().map(Couple::additions).sum();
             Ok(apportion(halves[0].length() as f64, self.batches(halves)?, work))

@@ -54,6 +54,7 @@ pub(super) struct HalfRound<'a, 'p> {
     /// What gives the score of a result, with the base of its job.
     pub potential: &'a Potential,
     pub bases: &'a [i32],
+    pub most_score: i64,
     /// The results that are still wanted.
     pub kept: &'a mut [[JobSet; 2]],
     /// Where the runs of the mirror end.
@@ -128,10 +129,10 @@ impl HalfRound<'_, '_> {
                 continue;
             }
             self.kept[node][side] ^= 1 << job;
-            if draft.widest > 0 {
-                let keys = [0, 1].map(|side| self.passive[job][side] | active[side]);
+            let keys = [0, 1].map(|side| self.passive[job][side] | active[side]);
+            let score = self.potential.score(keys[0], self.bases[job]);
+            if draft.widest > 0 && i64::from(score) <= self.most_score {
                 let key = keys[side];
-                let score = self.potential.score(keys[0], self.bases[job]);
                 *self.counts += size(key.ends() / 2) as u64;
                 self.writer.put(self.filing.bucket(key), key, score, draft)?;
             }

@@ -120,6 +120,7 @@ pub(super) fn run(
         huge_bytes,
         audited,
         is_scored: cut.is_scored(),
+        most_score: cut.scoring.most(),
     };
     let waiting = |numbers: &Range<u64>| Waiting { numbers: numbers.clone(), halvings: 0 };
     let mut run = SliceRun {

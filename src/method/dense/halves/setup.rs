@@ -271,7 +271,7 @@ impl<'p> Halves<'p> {
     pub(super) fn tally(&self, context: &Context) -> Result<(Histogram, Report)> {
         let (Portion { sum, shift, .. }, report) = self.portion(context)?;
         let count = |(score, sum)| Ok((score, Portion::count(sum, shift)?));
-        let tally = coefficients(self.cut.scores, &sum).into_iter().map(count);
+        let tally = coefficients(&self.cut.scoring, sum).into_iter().map(count);
         Ok((tally.collect::<Result<_>>()?, report))
     }
 

@@ -200,6 +200,7 @@ impl<'a, 'p> HalfStage<'a, 'p> {
                     passive: &route.passive,
                     potential: self.potential,
                     bases: &bases,
+                    most_score: shared.most_score,
                     kept: &mut route.kept,
                     run_ends: &run_ends,
                     reversals: &mut reversals[self.half],

@@ -4,6 +4,7 @@
 //! The sum over a slice is then a polynomial in the score. It is kept as one integer, its value at a
 //! large power of 2, so that slices are saved, added and checked as those of a plain count are.
 
+use super::cut::scoring::Scoring;
 use crate::problem::Scores;
 use num_bigint::BigUint;
 
@@ -12,17 +13,16 @@ use num_bigint::BigUint;
 const COEFFICIENT_BITS: usize = 256;
 
 /// A sum of terms for each score.
-#[derive(Clone)]
-pub(super) struct ScoreSums {
-    scores: Scores,
+pub(super) struct ScoreSums<'a> {
+    scoring: &'a Scoring,
     /// From the least score on, the low 128 bits of each sum and the rest.
     sums: Vec<(u128, u64)>,
 }
 
-impl ScoreSums {
-    pub fn new(scores: Scores) -> Self {
-        let span = (scores.terms - 1) * scores.stride + 1;
-        Self { scores, sums: vec![(0, 0); span as usize] }
+impl<'a> ScoreSums<'a> {
+    pub fn new(scoring: &'a Scoring) -> Self {
+        let Scores { terms, stride, .. } = scoring.scores;
+        Self { scoring, sums: vec![(0, 0); ((terms - 1) * stride + 1) as usize] }
     }
 
     /// Adds a term so many times. Unless it is 0, some counted set has its score.
@@ -31,7 +31,7 @@ impl ScoreSums {
         if term == 0 {
             return;
         }
-        let (low, high) = &mut self.sums[(i64::from(score) - self.scores.least) as usize];
+        let (low, high) = &mut self.sums[(i64::from(score) - self.scoring.scores.least) as usize];
         for _ in 0..times {
             let (sum, carry) = low.overflowing_add(term);
             *low = sum;
@@ -39,17 +39,28 @@ impl ScoreSums {
         }
     }
 
-    /// The polynomial as one integer.
+    /// The polynomial of the scores that count, as one integer. Unless they are asked for, it is
+    /// their plain sum.
     pub fn packed(&self) -> BigUint {
-        let sums = self.sums.iter().step_by(self.scores.stride as usize).rev();
-        sums.fold(BigUint::ZERO, |packed, &(low, high)| {
-            (packed << COEFFICIENT_BITS) + (BigUint::from(high) << u128::BITS) + low
-        })
+        let Scoring { scores, are_asked, .. } = *self.scoring;
+        let shift = if are_asked { COEFFICIENT_BITS } else { 0 };
+        let mut packed = BigUint::ZERO;
+        for (place, score) in scores.iter().enumerate() {
+            let (low, high) = self.sums[place * scores.stride as usize];
+            if self.scoring.counts(score) {
+                packed += ((BigUint::from(high) << u128::BITS) + low) << (place * shift);
+            }
+        }
+        packed
     }
 }
 
 /// Each score with its coefficient, from a sum of [packed](ScoreSums::packed) polynomials.
-pub(super) fn coefficients(scores: Scores, packed: &BigUint) -> Vec<(i64, BigUint)> {
+pub(super) fn coefficients(scoring: &Scoring, packed: BigUint) -> Vec<(i64, BigUint)> {
+    if !scoring.are_asked {
+        return vec![(0, packed)];
+    }
     let bytes = packed.to_bytes_le();
-    scores.iter().zip(bytes.chunks(COEFFICIENT_BITS / 8).map(BigUint::from_bytes_le)).collect()
+    let coefficients = bytes.chunks(COEFFICIENT_BITS / 8).map(BigUint::from_bytes_le);
+    scoring.scores.iter().zip(coefficients).collect()
 }

@@ -34,6 +34,8 @@ pub(super) struct Shared<'a> {
     pub audited: bool,
     /// Whether a key may have several blocks, with different scores.
     pub is_scored: bool,
+    /// A block with a greater score is dropped.
+    pub most_score: i64,
 }
 
 #[derive(Default)]

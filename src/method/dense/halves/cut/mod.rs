@@ -14,11 +14,13 @@
 
 pub(super) mod boundaries;
 pub(super) mod numbers;
+pub(super) mod scoring;
 pub(super) mod search;
 
 use crate::method::dense::facts::Digest;
 use crate::method::dense::schedule::listing::{InnerEdge, StageExtent};
-use crate::problem::{Adjacency, Scores};
+use crate::problem::Adjacency;
+use scoring::Scoring;
 use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
@@ -57,8 +59,7 @@ pub(super) struct Cut {
     pub slices_well: bool,
     /// The pairing gives 2^shift times the count, because of the shared edges.
     pub shift: u32,
-    /// The scores that the counted sets may have.
-    pub scores: Scores,
+    pub scoring: Scoring,
     pub cost: f64,
 }
 
@@ -208,6 +209,9 @@ impl Cut {
         }
         edges.sort_unstable();
         scores.sort_unstable();
+        let Scoring { moves, are_asked, .. } = &self.scoring;
+        let bounds = moves.iter().map(|moves| [*moves.start(), *moves.end(), (*are_asked).into()]);
+        scores.extend(bounds.map(|bounds| bounds.map(|bound| bound as u32 as usize)));
         let lists = [
             edges.as_flattened(),
             &self.left(),

@@ -7,6 +7,7 @@
 //! step is weighted by the cells behind it. The constants decide which cut a share belongs to, so
 //! they stay as they are, whatever later measurements say.
 
+use super::scoring::Scoring;
 use super::{Cut, Half, VertexMap};
 use crate::Result;
 use crate::method::dense::halves::limits::{decline_unless_possible, unsupported};
@@ -15,7 +16,7 @@ use crate::method::dense::schedule::listing::{InnerEdge, StageExtent};
 use crate::method::dense::state::frontier::{PatternCensus, counts};
 use crate::method::dense::state::mirror;
 use crate::method::dense::state::pattern::MOST_SLOTS;
-use crate::problem::{Adjacency, Edge, Problem, Scores};
+use crate::problem::{Adjacency, Edge, Problem};
 use hashbrown::HashMap;
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -44,7 +45,7 @@ struct CutSearch {
     edges: HashMap<(usize, usize), usize>,
     /// Whether each inner edge goes to the half that does not usually get it.
     other_dealing: bool,
-    scores: Scores,
+    scoring: Scoring,
 }
 
 /// How the last cells of a half are ordered.
@@ -66,7 +67,9 @@ const LAST_COLUMNS: [LastColumn; 4] = [
 /// The cuts of a problem, cheapest first. There is at least one.
 pub fn candidates(problem: &Problem, other_order: bool) -> Result<Vec<Cut>> {
     decline_unless_possible(problem)?;
-    let mut cuts = CutSearch::new(problem, other_order).map_or(Vec::new(), |it| it.cuts());
+    let mut problem = problem.clone();
+    let scoring = Scoring::new(&mut problem)?;
+    let mut cuts = CutSearch::new(problem, scoring, other_order).map_or(Vec::new(), |it| it.cuts());
     cuts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let cheapest =
         cuts.first().ok_or_else(|| unsupported("finds no narrow cut through this board"));
@@ -87,9 +90,7 @@ pub fn for_slices(cuts: &[Cut]) -> &Cut {
 
 impl CutSearch {
     /// There is none if the problem has parallel edges.
-    fn new(problem: &Problem, other_dealing: bool) -> Option<Self> {
-        let scores = Scores::of(problem);
-        let mut problem = problem.clone();
+    fn new(mut problem: Problem, scoring: Scoring, other_dealing: bool) -> Option<Self> {
         if problem.structure.cycle().is_some() {
             problem.edges.extend((0..problem.cells).map(|cell| Edge::new(cell, cell)));
         }
@@ -106,7 +107,7 @@ impl CutSearch {
         }
         let adjacency = Adjacency::new(Cow::Owned(problem));
         let columns = adjacency.columns().map(Vec::from_iter).collect();
-        Some(Self { adjacency, columns, edges, other_dealing, scores })
+        Some(Self { adjacency, columns, edges, other_dealing, scoring })
     }
 
     fn cuts(&self) -> Vec<Cut> {
@@ -243,7 +244,7 @@ impl CutSearch {
             digits: 0,
             slices_well: false,
             shift,
-            scores: self.scores,
+            scoring: self.scoring.clone(),
             cost,
         };
         cut.order_middle();

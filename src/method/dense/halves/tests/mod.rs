@@ -2,6 +2,7 @@
 //! transitions with the whole sweep, so their twin is the sparse sweep, which shares none.
 
 mod long_runs;
+mod scores;
 
 use super::cut::Cut;
 use super::cut::boundaries::{middle_numbers, round_quantiles};
@@ -83,6 +84,18 @@ impl KindsTried {
     }
 }
 
+fn any_half_tuning(round: usize, random: &mut ChaCha8Rng) -> Tuning {
+    Tuning {
+        most_lanes: 1 << random.random_range(0..5),
+        skip_zeros: random.random(),
+        spare_bits: *[0, 20, 40].choose(random).unwrap(),
+        least_slices: *[1, 2, 9].choose(random).unwrap(),
+        group_bytes: *[0.0, 1e9].choose(random).unwrap(),
+        always_guard: round.is_multiple_of(7),
+        ..any_tuning(random)
+    }
+}
+
 fn sparsely(problem: &Problem) -> BigUint {
     let context = Context::default();
     sparse::prepare(problem, Mode::default(), &context).unwrap().answer(&context).unwrap().0
@@ -109,15 +122,7 @@ fn any_cut_agrees_with_the_sparse_sweep_in_any_slices_and_words() {
             (3, 13, true),
         ];
         let problem = any_problem(&boards, round, &mut random);
-        let tuning = Tuning {
-            most_lanes: 1 << random.random_range(0..5),
-            skip_zeros: random.random(),
-            spare_bits: *[0, 20, 40].choose(&mut random).unwrap(),
-            least_slices: *[1, 2, 9].choose(&mut random).unwrap(),
-            group_bytes: *[0.0, 1e9].choose(&mut random).unwrap(),
-            always_guard: round % 7 == 0,
-            ..any_tuning(&mut random)
-        };
+        let tuning = any_half_tuning(round, &mut random);
         let context = Context::default().with_threads(1 + round % 3);
         let cut = any_cut(&problem, tuning, &mut random);
         let halves =
