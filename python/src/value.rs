@@ -3,7 +3,7 @@
 use crate::failure::{Failure, Outcome, invalid};
 use crate::package::{Object, python};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyString};
+use pyo3::types::{PyBool, PyBytes, PyRange, PyRangeMethods, PyString};
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -124,9 +124,13 @@ values! {
     BigInt, "an integer", |it| it.integer();
     Modulus, "a whole number from 2 to 2^64", |it| Modulus::new(it.integer()?).ok();
     String, "a string", |it| it.text().map(String::from).or_else(|| Some(it.integer::<u64>()?.to_string()));
-    Length, "a number of cells, or \"all\"", |it| match it.text() {
-        Some("all") => Some(Length::All),
-        _ => it.integer().map(Length::Cells),
+    Length, "a number of cells, a range of them in steps of 1 such as \"4..10\", or \"all\"", |it| {
+        if let Ok(range) = it.value.cast::<PyRange>() {
+            let least = range.start().ok()?.try_into().ok()?;
+            let most = usize::try_from(range.stop().ok()?).ok()?.checked_sub(1)?;
+            return (range.step().ok()? == 1).then_some(Length::Between(least, most));
+        }
+        it.text().map_or_else(|| it.integer().map(Length::Cells), Length::read)
     };
     PathBuf, "a path", |it| it.value.extract().ok();
     Duration, "a number of seconds", |it| Duration::try_from_secs_f64(it.value.extract().ok()?).ok();

@@ -195,3 +195,12 @@ def test_the_best_tours() -> None:
     assert (cheapest.cells, cheapest.value) == (["a", "b", "c"], 3)
     with pytest.raises(ValueError, match="`least` needs `by`"):
         tc.count("6x6", least=True)
+
+
+def test_a_range_of_lengths() -> None:
+    each = tc.count("5x5", cycle_length=4) + tc.count("5x5", cycle_length=6)
+    assert tc.count("5x5", cycle_length="4..6") == each
+    assert tc.count("5x5", cycle_length=range(4, 7)) == each
+    assert tc.count("8x8", path_length=range(1, 3)) == 64 + 168
+    with pytest.raises(ValueError, match="steps of 1"):
+        tc.count("5x5", cycle_length=range(4, 9, 2))

@@ -90,7 +90,10 @@ class Where(Repeated, Watch, total=False):
 
 
 class Given(TypedDict, total=False):
-    path_length: Annotated[Integer | Literal["all"] | None, "Simple paths of so many cells."]
+    path_length: Annotated[
+        Integer | range | str | None,
+        'Simple paths of so many cells: 5, "2..5", range(2, 6) or "all".',
+    ]
     with_: Annotated[Iterable[Any] | None, 'Only tours that use these moves: [("a1", "b3")].']
     without: Annotated[Iterable[Any] | None, "Only tours that avoid these moves."]
     symmetry: Annotated[Symmetry | None, "Only the tours that this symmetry maps to themselves."]
@@ -104,13 +107,18 @@ class Which(Given, total=False):
         'Open tours from this vertex or cell: (row, col) from 1, or "a1". A count also takes a set'
         ' of them, a row "1,*" or a column "*,1".',
     ]
-    end: Annotated[Place | Iterable[Place], "Open tours to this vertex or cell, or to any of a set."]
+    end: Annotated[
+        Place | Iterable[Place], "Open tours to this vertex or cell, or to any of a set."
+    ]
     distinct: Annotated[bool, "One tour per class under the board's turns and mirrors."]
 
 
 class What(Which, total=False):
     covers: Annotated[bool, "Sets of disjoint cycles that cover the board."]
-    cycle_length: Annotated[Integer | Literal["all"] | None, "Simple cycles of so many cells."]
+    cycle_length: Annotated[
+        Integer | range | str | None,
+        'Simple cycles of so many cells: 6, "4..6", range(4, 7) or "all".',
+    ]
 
 
 class Extremes(TypedDict, total=False):

@@ -284,7 +284,7 @@ impl<'p, A> Contest<'p, '_, A> {
             let effort = MEASURING_SHARE * seconds.min(to_beat);
             let may_win = (fits || !price.is_refused()) && seconds <= CLOSE * to_beat;
             if let Resolution::Setup { setup, .. } = resolution
-                && may_win
+                && (may_win || setup.may_be_far_quicker())
                 && effort >= LEAST_MEASURING_SECONDS
             {
                 setup.measure(effort.min(MOST_MEASURING_SECONDS), self.context);

@@ -147,7 +147,7 @@ impl Heat {
         let avoided = question.without.iter().filter_map(|&places| subject.find_move(places));
         moves.extend(avoided.map(|places| (places, BigUint::ZERO)));
 
-        let is_one_cell = subject.size() == 1 || question.kind == Kind::Paths(Some(1));
+        let is_one_cell = subject.size() == 1 || question.kind == Kind::ONE_CELL;
         through.resize(problem.edges.len(), BigUint::ZERO);
         for (edge @ &Edge { u, v, .. }, tours) in problem.edges.iter().zip(through) {
             let tours = options.reduce(tours);

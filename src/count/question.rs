@@ -1,12 +1,13 @@
 //! What is counted.
 
 use super::ends::End;
-use crate::base::units::counted;
 use crate::board::CellMap;
+use crate::problem::Lengths;
 use crate::{Board, Cell, Error, Place, Region, Result, Subject, Symmetry};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// The kind of thing that is counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,21 +17,34 @@ pub(crate) enum Kind {
     Closed,
     Open,
     Covers,
-    /// Simple cycles of this length, or of any.
-    Cycles(Option<usize>),
-    /// Simple paths of this many cells, or of two and more.
-    Paths(Option<usize>),
+    /// Simple cycles of so many cells, or of any number.
+    Cycles(Option<Lengths>),
+    /// Simple paths of so many cells, or of two and more.
+    Paths(Option<Lengths>),
 }
 
 impl Kind {
+    pub const ONE_CELL: Self = Self::Paths(Some(Lengths::exactly(1)));
+
     /// Whether what is counted has two ends.
     pub fn has_ends(self) -> bool {
         matches!(self, Self::Open | Self::Paths(_))
     }
 
-    /// The number of cells in each cycle or path, if that is given.
-    pub fn length(self) -> Option<usize> {
-        if let Self::Cycles(length) | Self::Paths(length) = self { length } else { None }
+    /// The numbers of cells that a cycle or path may have, if they are given.
+    pub fn lengths(self) -> Option<Lengths> {
+        if let Self::Cycles(lengths) | Self::Paths(lengths) = self { lengths } else { None }
+    }
+
+    /// The most cells in a cycle or path, if there is a bound.
+    pub fn longest(self) -> Option<usize> {
+        self.lengths()?.longest()
+    }
+
+    /// If it has both paths of one cell and longer ones, which no one problem counts, the longer ones.
+    pub fn beyond_one_cell(self) -> Option<Self> {
+        let Self::Paths(Some(Lengths { least: 1, most: most @ 2.. })) = self else { return None };
+        Some(Self::Paths(Some(Lengths { least: 2, most })))
     }
 
     /// The setting that asks for it, unless it is tours.
@@ -94,7 +108,13 @@ impl Question {
 
     /// Simple cycles through `length` cells.
     pub fn cycles_of_length(length: usize) -> Self {
-        Self { kind: Kind::Cycles(Some(length)), ..Self::default() }
+        Self::cycles_of_lengths(length..=length)
+    }
+
+    /// Simple cycles whose number of cells lies in a range. It may end at `usize::MAX`.
+    pub fn cycles_of_lengths(lengths: RangeInclusive<usize>) -> Self {
+        let (least, most) = lengths.into_inner();
+        Self { kind: Kind::Cycles(Some(Lengths { least, most })), ..Self::default() }
     }
 
     /// Simple paths of two cells and more. Like open tours, they may have a start and an end.
@@ -112,7 +132,22 @@ impl Question {
 
     /// Simple paths through `length` cells, and so of one move fewer.
     pub fn paths_of_length(length: usize) -> Self {
-        Self { kind: Kind::Paths(Some(length)), ..Self::default() }
+        Self::paths_of_lengths(length..=length)
+    }
+
+    /// Simple paths whose number of cells lies in a range. It may end at `usize::MAX`.
+    ///
+    /// ```
+    /// use tourcount::{Board, Options, Question, count};
+    ///
+    /// // The chessboard has 64 cells and 168 knight's moves.
+    /// let paths = count(Board::new(8, 8)?, &Question::paths_of_lengths(1..=2), &Options::default())?;
+    /// assert_eq!(paths.value, 232u32.into());
+    /// # Ok::<(), tourcount::Error>(())
+    /// ```
+    pub fn paths_of_lengths(lengths: RangeInclusive<usize>) -> Self {
+        let (least, most) = lengths.into_inner();
+        Self { kind: Kind::Paths(Some(Lengths { least, most })), ..Self::default() }
     }
 
     /// Counts each direction. In a digraph it changes nothing, since a tour has only one.
@@ -242,9 +277,14 @@ impl Question {
         matches!(self.start, End::Among(_)) || matches!(self.end, End::Among(_))
     }
 
+    /// Whether it may take several problems, even with no symmetry.
+    pub(crate) fn has_summands(&self) -> bool {
+        self.has_sets() || self.kind.beyond_one_cell().is_some()
+    }
+
     /// Whether it counts paths of one cell, on a subject of this size.
     pub(crate) fn is_one_cell(&self, size: u128) -> bool {
-        self.kind == Kind::Paths(Some(1)) || self.kind == Kind::Open && size == 1
+        self.kind == Kind::ONE_CELL || self.kind == Kind::Open && size == 1
     }
 
     /// Each move that is given, and whether it is to be used.
@@ -271,11 +311,20 @@ impl Question {
     }
 
     /// The same question as it is best counted on a subject: a cycle or a path through every cell
-    /// is a tour.
+    /// is a tour, and a range that leaves out no length is none.
     pub(crate) fn simplified(&self, subject: &Subject) -> Self {
+        let shortest_cycle = if subject.is_digraph() { 2 } else { 3 };
+        let reaches_all = self.kind.lengths().is_some_and(|it| it.most as u128 >= subject.size());
         let kind = match self.kind {
-            Kind::Cycles(Some(length)) if length as u128 == subject.size() => Kind::Closed,
-            Kind::Paths(Some(length)) if length as u128 == subject.size() => Kind::Open,
+            other if !reaches_all => other,
+            Kind::Cycles(Some(lengths)) if lengths.least as u128 == subject.size() => Kind::Closed,
+            Kind::Paths(Some(lengths)) if lengths.least as u128 == subject.size() => Kind::Open,
+            Kind::Cycles(Some(Lengths { least, most }))
+                if least <= shortest_cycle && least < most =>
+            {
+                Kind::Cycles(None)
+            }
+            Kind::Paths(Some(Lengths { least: 2, most: 3.. })) => Kind::Paths(None),
             other => other,
         };
         Self { kind, ..self.clone() }
@@ -388,12 +437,26 @@ impl Question {
                 "{} does not go with {no_tours}: it applies to closed and open tours",
                 self.symmetry_setting()
             ),
-            _ if self.kind == Kind::Cycles(Some(0)) => {
-                "`cycle_length=0` has no meaning: a cycle has at least 3 cells".into()
-            }
-            _ if self.kind == Kind::Paths(Some(0)) => {
-                "`path_length=0` has no meaning: the length of a path is its number of cells".into()
-            }
+            (_, Some(setting)) => match self.kind.lengths()? {
+                Lengths { least: 0, most: 0 } if !self.kind.has_ends() => {
+                    "`cycle_length=0` has no meaning: a cycle has at least 3 cells".into()
+                }
+                Lengths { least: 0, most: 0 } => {
+                    "`path_length=0` has no meaning: the length of a path is its number of cells"
+                        .into()
+                }
+                Lengths { least: 0, .. } => {
+                    format!(
+                        "{setting} counts cells, and not moves, so a range cannot begin at 0; begin it at 1"
+                    )
+                }
+                Lengths { least, most } if least > most => {
+                    format!(
+                        "{setting} has no length from {least} to {most}; give the smaller number first"
+                    )
+                }
+                _ => return None,
+            },
             _ => return None,
         })
     }
@@ -412,11 +475,7 @@ impl Question {
             }
         }
         let [start, end] = [&self.start, &self.end].map(|end| subject.find(end.place()?));
-        if start.is_some()
-            && start == end
-            && subject.size() > 1
-            && self.kind != Kind::Paths(Some(1))
-        {
+        if start.is_some() && start == end && subject.size() > 1 && self.kind != Kind::ONE_CELL {
             return Some("`start` and `end` are the same; drop both to count closed tours".into());
         }
         let mut demanded: HashSet<_> = match subject {
@@ -486,9 +545,13 @@ impl fmt::Display for Question {
             Kind::Open => f.write_str("open tours")?,
             Kind::Covers => f.write_str("cycle covers")?,
             Kind::Cycles(None) => f.write_str("simple cycles")?,
-            Kind::Cycles(Some(length)) => write!(f, "simple cycles of length {length}")?,
+            Kind::Cycles(Some(Lengths { least, most })) => match most {
+                _ if least == most => write!(f, "simple cycles of length {least}")?,
+                usize::MAX => write!(f, "simple cycles of length {least} or more")?,
+                _ => write!(f, "simple cycles of length {least} to {most}")?,
+            },
             Kind::Paths(None) => f.write_str("simple paths")?,
-            Kind::Paths(Some(length)) => write!(f, "simple paths of {}", counted(length, "cell"))?,
+            Kind::Paths(Some(lengths)) => write!(f, "simple paths of {}", lengths.counted("cell"))?,
         }
         if self.start.is_given() {
             write!(f, " from {}", self.start)?;

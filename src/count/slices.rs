@@ -204,6 +204,8 @@ fn may_be_sliced(part: &Part, options: &Options) -> Result<bool> {
         Some("serve no count by symmetry")
     } else if part.question.has_sets() {
         Some("serve no sets of ends")
+    } else if part.question.has_summands() {
+        Some("serve no range of paths from one cell up")
     } else {
         options.context.team.map(|_| "need no `mpi`")
     };

@@ -1,5 +1,5 @@
-//! One answer, as a weighted sum of parts over a divisor. Without symmetry or sets of ends
-//! there is one part.
+//! One answer, as a weighted sum of parts over a divisor. Without symmetry, sets of ends or a
+//! range of paths from one cell up, there is one part.
 
 use super::choose::Task;
 use super::confirm::Prepared;
@@ -86,8 +86,8 @@ impl<'a> Sum<'a> {
         if subject.size() == 0 {
             sum.parts.clear();
         }
-        if question.has_sets() && !sum.is_settled() {
-            sum.split_by_ends()?;
+        if question.has_summands() && !sum.is_settled() {
+            sum.split()?;
         }
         // With no tours at all there are no symmetric ones.
         if let Subject::Board(board) = subject
@@ -121,7 +121,7 @@ impl<'a> Sum<'a> {
     /// Whether it is 0, or refused, before any move is listed.
     pub fn is_settled(&self) -> bool {
         let is_zero = |(_, part): &(i64, Part)| part.obstacle().is_some();
-        let has_obstacle = self.options.method == Method::Auto && self.parts.iter().any(is_zero);
+        let has_obstacle = self.options.method == Method::Auto && self.parts.iter().all(is_zero);
         has_obstacle || self.parts.is_empty() || self.hopeless.is_some()
     }
 
@@ -133,8 +133,8 @@ impl<'a> Sum<'a> {
         Ok(self)
     }
 
-    /// Replaces the question by those that its sets of ends come to.
-    fn split_by_ends(&mut self) -> Result<()> {
+    /// Replaces the question by those that its sets of ends and its lengths come to.
+    fn split(&mut self) -> Result<()> {
         check_room(self.subject, &self.options.context)?;
         self.summands = sets::summands(self.subject, &self.question);
         let part = |(sign, question): &(i64, Question)| {
@@ -184,8 +184,8 @@ impl<'a> Sum<'a> {
 
         let Self { subject, ref question, purpose, options, .. } = *self;
         let Subject::Board(board) = subject else { return Ok(None) };
-        let fixed_length = question.kind.length().is_some();
-        if board.cell_count() <= SMALL_BOARD || board.has_holes() || fixed_length {
+        let is_short = question.kind.longest().is_some();
+        if board.cell_count() <= SMALL_BOARD || board.has_holes() || is_short {
             return Ok(None);
         }
         // Parity decides which cells a symmetry fixes.

@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
     fn nested_range(&self) -> Option<RangeInclusive<usize>> {
         self.family
             .height()
-            .filter(|_| !self.question.by_symmetry() && !self.question.has_sets())?;
+            .filter(|_| !self.question.by_symmetry() && !self.question.has_summands())?;
         let (mut first, mut last) = self.all.clone().into_inner();
         // The sweep need not reach a last board that its colours rule out.
         let is_zero = |n| {
@@ -108,10 +108,10 @@ impl<'a> Table<'a> {
         (first <= last && may_pay).then_some(first..=last)
     }
 
-    /// Whether it asks for a length that is the number of cells in term `n` of a strip.
+    /// Whether it asks for a least length that is the number of cells in term `n` of a strip.
     fn asks_for_tours(&self, n: usize) -> bool {
         let cells = || self.family.size(n as i128).ok()?.checked_mul(self.family.height()?);
-        self.question.kind.length().is_some_and(|length| cells() == Some(length))
+        self.question.kind.lengths().is_some_and(|lengths| cells() == Some(lengths.least))
     }
 
     /// Whether term `n` of a strip is to be swept along its columns, and not the other way round.

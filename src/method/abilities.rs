@@ -83,7 +83,12 @@ pub(crate) static METHODS: [Abilities; 7] = [
         reordered: Some(Method::Dense),
         ..NONE
     },
-    Abilities { method: Method::Backtrack, count: Some(backtrack::prepare), ..NONE },
+    Abilities {
+        method: Method::Backtrack,
+        count: Some(backtrack::prepare),
+        tally: Some(backtrack::prepare_tally),
+        ..NONE
+    },
     Abilities {
         method: Method::Sparse,
         count: Some(sparse::prepare),

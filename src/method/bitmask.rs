@@ -13,7 +13,7 @@
 
 use super::{BoxedSetup, Emit, Mode, Setup};
 use crate::base::{Budget, Context, members};
-use crate::problem::{Problem, Structure};
+use crate::problem::{Lengths, Problem, Structure};
 use crate::{Error, Estimate, Method, Progress, Report, Result};
 use num_bigint::BigUint;
 use num_traits::{PrimInt, Signed};
@@ -139,9 +139,11 @@ fn total<N: SignedWord>(
     let structure = problem.structure;
     let mut covers = vec![N::zero(); if is_cover(structure) { 1 << vertices } else { 1 }];
     covers[0] = N::one();
-    let (first_root, length) = match structure {
-        Structure::Tour | Structure::OddTour => (vertices.saturating_sub(1), Some(vertices)),
-        Structure::Cycle(length) => (if problem.apex { problem.cells } else { 0 }, length),
+    let (first_root, lengths) = match structure {
+        Structure::Tour | Structure::OddTour => {
+            (vertices.saturating_sub(1), Some(Lengths::exactly(vertices)))
+        }
+        Structure::Cycle(lengths) => (if problem.apex { problem.cells } else { 0 }, lengths),
         _ => (0, None),
     };
     let mut sum = 0;
@@ -150,7 +152,7 @@ fn total<N: SignedWord>(
     let mut sets = Vec::new();
     let mut shorter = Vec::new();
     for root in first_root..vertices {
-        for size in 1..=root.min(length.map_or(root, |length| length.saturating_sub(1))) {
+        for size in 1..=root.min(lengths.map_or(root, |lengths| lengths.most.saturating_sub(1))) {
             let all = std::iter::successors(Some((1 << size) - 1), |&s| Some(next_of_its_size(s)));
             sets.clear();
             sets.extend(all.take_while(|&set| set < 1 << root));
@@ -166,8 +168,8 @@ fn total<N: SignedWord>(
                 context.map_in_parallel(batches, extend)?.into_iter().collect::<Result<()>>()?;
             }
             let is_one_cell = weights.directed && problem.apex && size == 1;
-            let is_counted = match length {
-                Some(length) => length == size + 1,
+            let is_counted = match lengths {
+                Some(lengths) => lengths.contains(size + 1),
                 None => is_cover(structure) || !is_one_cell,
             };
             if is_counted {

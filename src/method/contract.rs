@@ -38,6 +38,11 @@ pub(crate) trait Setup<A = BigUint> {
     fn is_doubtful(&self) -> bool {
         false
     }
+
+    /// Whether its estimate may be any number of times too high, so that it is always measured.
+    fn may_be_far_quicker(&self) -> bool {
+        false
+    }
 }
 
 /// What a method's `prepare…` returns.

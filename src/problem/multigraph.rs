@@ -3,6 +3,7 @@
 //! An open tour has become a cycle through the *apex*, one more vertex that is joined to every cell.
 //! A given end is a forced edge to it, and a symmetric tour is a cycle in the folded board.
 
+use super::lengths::Lengths;
 use crate::base::Lists;
 use std::borrow::Cow;
 
@@ -51,17 +52,17 @@ pub(crate) enum Structure {
     Covers,
     /// Permutations that move each vertex along an edge: the permanent of the adjacency matrix.
     DirectedCovers,
-    /// One cycle through this many vertices, or through any number. If there is an apex, it is
+    /// One cycle through so many vertices, or through any number. If there is an apex, it is
     /// among them.
-    Cycle(Option<usize>),
+    Cycle(Option<Lengths>),
     /// The same in a [split](crate::graph::digraph) digraph, where the cycle takes the link of each
     /// cell that it visits. A cycle of any length through the apex takes two links at least.
-    Circuit(Option<usize>),
+    Circuit(Option<Lengths>),
 }
 
 impl Structure {
-    /// If it is one cycle that may leave vertices out, its length, as far as that is given.
-    pub fn cycle(self) -> Option<Option<usize>> {
+    /// If it is one cycle that may leave vertices out, its lengths, as far as they are given.
+    pub fn cycle(self) -> Option<Option<Lengths>> {
         if let Self::Cycle(length) | Self::Circuit(length) = self { Some(length) } else { None }
     }
 }
@@ -109,10 +110,19 @@ impl Problem {
         edge.v < self.cells && edge.u / 2 == edge.v / 2
     }
 
-    /// The fewest edges in a cycle that counts, where shorter ones would otherwise pass. A path of
-    /// one arc has two links and two edges to the apex.
-    pub fn shortest(&self) -> Option<usize> {
-        (self.apex && self.structure == Structure::Circuit(None)).then_some(5)
+    /// The numbers of edges that a cycle may have. Where any will do, the shortest path in a digraph
+    /// still has an arc, two links and two edges to the apex.
+    pub fn lengths(&self) -> Lengths {
+        match self.structure {
+            Structure::Circuit(None) if self.apex => Lengths { least: 5, ..Lengths::ANY },
+            structure => structure.cycle().flatten().unwrap_or(Lengths::ANY),
+        }
+    }
+
+    /// Whether the score of a set is the number of its edges between cells.
+    pub fn is_scored_by_length(&self) -> bool {
+        let has_its_score = |edge: &Edge| edge.score == i32::from(edge.v < self.cells);
+        self.pairs.is_empty() && self.edges.iter().all(has_its_score)
     }
 
     /// If it is a problem on a split digraph, the same on the digraph itself: each edge is an arc, and
@@ -129,7 +139,9 @@ impl Problem {
             return None;
         }
         let structure = match self.structure {
-            Structure::Circuit(length) => Structure::Cycle(length.map(|length| length.div_ceil(2))),
+            Structure::Circuit(lengths) => {
+                Structure::Cycle(lengths.map(|lengths| lengths.map(|edges| edges.div_ceil(2))))
+            }
             Structure::Tour | Structure::Covers if links.iter().all(|link| link.forced) => {
                 self.structure
             }

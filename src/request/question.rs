@@ -154,8 +154,10 @@ impl Request {
         match (self.cycle_length, self.path_length) {
             (Some(Length::All), _) => Question::cycles(),
             (Some(Length::Cells(cells)), _) => Question::cycles_of_length(cells),
+            (Some(Length::Between(least, most)), _) => Question::cycles_of_lengths(least..=most),
             (_, Some(Length::All)) => Question::paths(),
             (_, Some(Length::Cells(cells))) => Question::paths_of_length(cells),
+            (_, Some(Length::Between(least, most))) => Question::paths_of_lengths(least..=most),
             _ if self.covers => Question::covers(),
             _ if self.open || self.start.is_some() || self.end.is_some() => Question::open(),
             _ => Question::closed(),

@@ -99,4 +99,25 @@ pub enum Length {
     All,
     /// So many cells.
     Cells(usize),
+    /// From so many cells to so many, both included.
+    Between(usize, usize),
+}
+
+impl Length {
+    /// Reads `all`, `K` or `A..B`. A range with no A begins at 2, and one with no B has no end.
+    pub fn read(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("all") {
+            return Some(Self::All);
+        }
+        let Some((least, most)) = text.split_once("..") else {
+            return text.parse().ok().map(Self::Cells);
+        };
+        let number = |text: &str, none| match text.trim() {
+            "" => Some(none),
+            digits => digits.parse().ok(),
+        };
+        let most = number(most.strip_prefix('=').unwrap_or(most), usize::MAX)?;
+        Some(Self::Between(number(least, most.min(2))?, most))
+    }
 }

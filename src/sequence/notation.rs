@@ -6,6 +6,7 @@ use super::definition::{Boards, Definition};
 use crate::base::excerpt;
 use crate::count::ends::End;
 use crate::count::question::Kind;
+use crate::problem::Lengths;
 use crate::{Board, Error, Graph, Question, Region, Result, Subject, Symmetry, Wrap};
 
 /// The rows of a data file, each as its line number and its words. `#` opens a comment line.
@@ -97,9 +98,13 @@ fn apply(key: &str, value: &str, definition: &mut Definition) -> Option<()> {
             apply(key, "all", definition)?;
         }
         ("cycle-length", "all") => question.kind = Kind::Cycles(None),
-        ("cycle-length", length) => question.kind = Kind::Cycles(Some(length.parse().ok()?)),
+        ("cycle-length", length) => {
+            question.kind = Kind::Cycles(Some(Lengths::exactly(length.parse().ok()?)))
+        }
         ("path-length", "all") => question.kind = Kind::Paths(None),
-        ("path-length", length) => question.kind = Kind::Paths(Some(length.parse().ok()?)),
+        ("path-length", length) => {
+            question.kind = Kind::Paths(Some(Lengths::exactly(length.parse().ok()?)))
+        }
         ("directed", "") => question.directed = true,
         ("distinct", "") => question.distinct = true,
         ("symmetry", name) => question.symmetry = Some(named(Symmetry::ALL, name)?),

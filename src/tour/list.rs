@@ -95,9 +95,7 @@ impl Enumeration {
         let Self { tours, context, .. } = self;
         match &self.source {
             Source::Best(best) => self.visit_best(best, each),
-            _ if tours.are_paths() => {
-                paths::visit(tours, tours.question.kind.length(), context, each)
-            }
+            _ if tours.are_paths() => paths::visit(tours, context, each),
             Source::Search(witness) => self.search(witness, each),
         }
     }

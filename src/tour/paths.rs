@@ -7,17 +7,14 @@ use super::stream::OnTour;
 use super::{Site, Tours};
 use crate::Result;
 use crate::base::Context;
+use crate::problem::Lengths;
 use hashbrown::HashSet;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-/// Hands `each` the paths of `length` sites, or of two and more, until it breaks off.
-pub(super) fn visit(
-    tours: &Tours,
-    length: Option<usize>,
-    context: &Context,
-    each: OnTour,
-) -> Result<()> {
+/// Hands `each` the paths, until it breaks off.
+pub(super) fn visit(tours: &Tours, context: &Context, each: OnTour) -> Result<()> {
+    let lengths = tours.question.kind.lengths().unwrap_or(Lengths { least: 2, ..Lengths::ANY });
     let subject = &*tours.subject;
     // The search works from the start, so a lone end takes its place.
     let backwards = tours.prefix.is_empty() && tours.end.is_some() && !subject.is_digraph();
@@ -26,7 +23,7 @@ pub(super) fn visit(
     let is_oriented = tours.directed || !given.is_empty();
     let mut found = |path: &[Site]| {
         let (first, last) = (path[0], path[path.len() - 1]);
-        let is_wanted = length.map_or(path.len() > 1, |length| path.len() == length)
+        let is_wanted = lengths.contains(path.len())
             && end.is_none_or(|end| end == last)
             && (is_oriented || first <= last)
             && tours.broken_move(path).is_none();
@@ -35,7 +32,7 @@ pub(super) fn visit(
         }
         each(tours.tour(if backwards { tours.reversed(path.to_vec()) } else { path.to_vec() })?)
     };
-    let search = PathSearch { tours, longest: length.unwrap_or(usize::MAX), end, context };
+    let search = PathSearch { tours, longest: lengths.most, end, context };
     if !given.is_empty() {
         return search.extend(given, &mut found).map(drop);
     }

@@ -4,7 +4,6 @@ use super::criterion::Criterion;
 use super::symmetry::Equality;
 use super::validate::{self, Coverage};
 use super::{Numbered, Site, Tour};
-use crate::base::units::counted;
 use crate::board::CellMap;
 use crate::count::lower::obstacle::rules_out;
 use crate::count::question::Kind;
@@ -232,7 +231,7 @@ impl Tours {
 
     /// Why there is none, if a short argument about the subject and the question shows it.
     pub(super) fn obstacle(&self) -> Option<NoTour> {
-        if self.question.kind.length() > Some(self.subject.size()) {
+        if self.question.kind.lengths().is_some_and(|it| it.least > self.subject.size()) {
             return Some(self.none(format!("it has too few {}", self.subject.nouns().1)));
         }
         rules_out(self.subject(), &self.question).map(|reason| self.none(reason))
@@ -253,8 +252,8 @@ impl Tours {
         ];
         let conditions: String = conditions.into_iter().flatten().collect();
         let kind = match self.question.kind {
-            Kind::Paths(Some(length)) => {
-                format!("simple path of {}", counted(length, self.subject.nouns().0))
+            Kind::Paths(Some(lengths)) => {
+                format!("simple path of {}", lengths.counted(self.subject.nouns().0))
             }
             Kind::Paths(None) => "simple path".into(),
             _ => if self.closed { "closed tour" } else { "open tour" }.into(),

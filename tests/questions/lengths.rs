@@ -1,13 +1,16 @@
 //! Lengths that settle a question: more than there are cells, an odd cycle between two colours, and
-//! all the cells, which is a tour.
+//! all the cells, which is a tour. And ranges of lengths.
 
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use tourcount::tour::Tours;
 use tourcount::{
-    BigUint, Board, Family, Graph, Method, Options, Question, Statistic, Subject, approximate,
-    count, distribution, distribution_table, estimate, estimate_distribution, estimate_table, heat,
-    table,
+    BigUint, Board, Cell, Family, Graph, Method, Options, Place, Question, Statistic, Subject,
+    approximate, count, distribution, distribution_table, estimate, estimate_distribution,
+    estimate_table, heat, table,
 };
 
 fn board(size: &str, piece: &str) -> Subject {
@@ -171,5 +174,103 @@ fn a_table_is_as_quick_up_to_the_term_that_has_that_length() {
             .unwrap();
             assert_eq!(totals, expected, "{question}");
         }
+    }
+}
+
+/// Seeded questions on small boards and a digraph, as functions of their lengths.
+fn ranged(
+    random: &mut ChaCha8Rng,
+) -> (Subject, impl Fn(RangeInclusive<usize>) -> Question + use<>) {
+    let arcs = (0..9).flat_map(|u| [1, 3, 7, 8].map(|step| (u, (u + step) % 9)));
+    let subjects = [
+        board("4x4", "knight"),
+        board("3x5", "wazir"),
+        board("3x3", "king"),
+        Graph::from_arcs(9, arcs).unwrap().into(),
+    ];
+    let subject = subjects.choose(random).unwrap().clone();
+    let is_digraph = matches!(subject, Subject::Graph(_));
+    let place = |k| if is_digraph { Place::Vertex(k) } else { Cell::new(k / 3, k % 3).into() };
+    let start = place(0);
+    let end = place(random.random_range(1..9));
+    let shape = random.random_range(0..5);
+    let is_directed = random.random();
+    let question = move |lengths| {
+        let question = match shape {
+            0 | 1 => Question::cycles_of_lengths(lengths),
+            2 => Question::paths_of_lengths(lengths),
+            3 => Question::paths_of_lengths(lengths).start_at(start),
+            _ => Question::paths_of_lengths(lengths).start_at(start).end_at(end),
+        };
+        if is_directed { question.directed() } else { question }
+    };
+    (subject, question)
+}
+
+#[test]
+fn a_range_of_lengths_is_the_sum_of_each() {
+    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    let by = |method| Options::default().method(method);
+    let mut several = 0;
+    for _ in 0..60 {
+        let (subject, question) = ranged(random);
+        let least = random.random_range(1..7);
+        let most =
+            if random.random_bool(0.2) { usize::MAX } else { least + random.random_range(1..6) };
+        let of_length =
+            |k| count(subject.clone(), &question(k..=k), &by(Method::Bitmask)).unwrap().value;
+        let mut each =
+            BTreeMap::from_iter((least..=most.min(16)).map(|k| (k as i64, of_length(k))));
+        each.retain(|_, count| count.bits() > 0);
+        several += usize::from(each.len() > 1);
+        let question = question(least..=most);
+        for method in [Method::Auto, Method::Sparse, Method::Backtrack, Method::Bitmask] {
+            let all = count(subject.clone(), &question, &by(method)).unwrap().value;
+            assert_eq!(all, each.values().sum(), "{question} on {subject} by {method}");
+        }
+        let may_search = matches!(subject, Subject::Board(_)) && most < 9;
+        for method in [Method::Sparse, if may_search { Method::Backtrack } else { Method::Auto }] {
+            let found = distribution(subject.clone(), &question, &Statistic::Length, &by(method));
+            assert_eq!(found.unwrap().counts, each, "{question} on {subject} by {method}");
+        }
+    }
+    assert!(several > 30, "{several}");
+}
+
+#[test]
+fn a_table_takes_a_range_of_lengths() {
+    let family = &Family::strip(3);
+    for ask in [Question::cycles_of_lengths, Question::paths_of_lengths] {
+        let each = [4, 5, 6].map(|k| terms(family, 2..=7, &ask(k..=k), Method::Backtrack));
+        let sums =
+            Vec::from_iter((0..6).map(|n| each.iter().map(|terms| &terms[n]).sum::<BigUint>()));
+        for method in [Method::Matrix, Method::Sparse, Method::Backtrack] {
+            assert_eq!(terms(family, 2..=7, &ask(4..=6), method), sums, "{method}");
+        }
+    }
+    // Paths of one cell and of two are the cells and the moves.
+    let short = terms(family, 3..=5, &Question::paths_of_lengths(1..=2), Method::Auto);
+    assert_eq!(short, [9 + 8, 12 + 14, 15 + 20u8].map(BigUint::from));
+}
+
+#[test]
+fn a_bound_on_the_length_keeps_a_wide_sweep_small() {
+    // The shortest paths across a square are the C(38, 19) orders of the steps down and across.
+    let across = Question::paths_of_lengths(2..=39).start(Cell::new(0, 0)).end(Cell::new(19, 19));
+    let paths = count(board("20x20", "wazir"), &across, &Options::default()).unwrap();
+    assert_eq!(paths.value, 35_345_263_800u64.into());
+    assert!(paths.report.additions < 1_000_000, "{}", paths.report.additions);
+}
+
+#[test]
+fn a_range_with_no_meaning_is_refused_with_the_way_out() {
+    for (line, way_out) in [
+        ("count 5x5 --path-length 6..4", "smaller number first"),
+        ("count 5x5 --cycle-length 0..4", "begin it at 1"),
+        ("count 5x5 --path-length 2-4", "4..10"),
+        ("heat 5x5 --path-length 1..4", "at 2"),
+    ] {
+        let message = crate::common::run(line).stderr;
+        assert!(message.contains(way_out), "{line}: {message}");
     }
 }

@@ -177,7 +177,7 @@ fn a_rehearsal_foresees_a_sweep_whose_shards_swell() {
     let swept = count(&grid, &paths, &options).unwrap();
     let peak = swept.report.memory_bytes;
     assert!((0.6..1.6).contains(&(forecast as f64 / peak as f64)), "{forecast} for {peak}");
-    assert!(peak < 40 * swept.report.states);
+    assert!(peak < 3_000_000, "{peak}");
     assert_eq!(swept.value, count(&grid, &paths, &options.method(Method::Matrix)).unwrap().value);
 }
 

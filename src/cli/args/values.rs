@@ -14,10 +14,7 @@ pub(crate) fn positive(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn length(text: &str) -> Result<Length, &'static str> {
-    if text.trim().eq_ignore_ascii_case("all") {
-        return Ok(Length::All);
-    }
-    text.trim().parse().map(Length::Cells).or(Err("write a number of cells, or all"))
+    Length::read(text).ok_or("write a number of cells, a range such as 4..10, or all")
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -29,7 +29,7 @@ pub(crate) struct Conditions {
     /// Only the tours that this symmetry maps to themselves
     #[arg(long, value_name = "S", value_parser = one_of(Symmetry::ALL), help_heading = HEADING)]
     symmetry: Option<Symmetry>,
-    /// Simple paths (self-avoiding walks) of K cells, or of 2 and more with "all"
+    /// Simple paths (self-avoiding walks) of K cells, of A..B cells, or of 2 and more with "all"
     #[arg(long, value_name = "K", value_parser = length, help_heading = HEADING)]
     path_length: Option<Length>,
 }
@@ -53,7 +53,7 @@ impl Fill for Conditions {
 pub(crate) struct What {
     #[command(flatten)]
     conditions: Conditions,
-    /// Simple cycles (self-avoiding polygons) of K cells, or of any length with "all"
+    /// Simple cycles (self-avoiding polygons) of K cells, of A..B cells, or of any length with "all"
     #[arg(long, value_name = "K", value_parser = length, help_heading = HEADING)]
     cycle_length: Option<Length>,
     /// Sets of disjoint cycles that cover the board (2-factors)

@@ -5,6 +5,7 @@
 
 use crate::count::question::Kind;
 use crate::graph::colour::colours;
+use crate::problem::Lengths;
 use crate::{Board, Cell, Graph, Place, Question, Subject, Wrap};
 
 /// A larger board is judged by its chequering alone, without building its graph.
@@ -84,8 +85,8 @@ pub(crate) fn rules_out_shorter(subject: &Subject, question: &Question) -> Optio
     // A shorter band is no part of a longer one.
     let is_band = matches!(subject, Subject::Board(board) if board.wrap().cols());
     match question.kind {
-        Kind::Cycles(Some(length))
-            if !is_band && length % 2 == 1 && (length as u128) < subject.size() =>
+        Kind::Cycles(Some(lengths))
+            if !is_band && is_one_odd(lengths) && (lengths.most as u128) < subject.size() =>
         {
             rules_out(subject, question)
         }
@@ -95,16 +96,20 @@ pub(crate) fn rules_out_shorter(subject: &Subject, question: &Question) -> Optio
 
 /// An obstacle to the length of a cycle or a path that takes no time to see.
 fn by_length(subject: &Subject, kind: Kind) -> Option<&'static str> {
-    let length = kind.length()?;
-    let is_too_long = length as u128 > subject.size();
+    let lengths = kind.lengths()?;
+    let is_too_long = lengths.least as u128 > subject.size();
     match subject {
         Subject::Board(_) if is_too_long => Some("there are too few cells for that length"),
         Subject::Graph(_) if is_too_long => Some("there are too few vertices for that length"),
-        Subject::Board(board) if !kind.has_ends() && length % 2 == 1 && is_striped(board) => {
+        Subject::Board(board) if !kind.has_ends() && is_one_odd(lengths) && is_striped(board) => {
             Some(Obstacle::<()>::OddLength.words(kind))
         }
         _ => None,
     }
+}
+
+fn is_one_odd(lengths: Lengths) -> bool {
+    lengths.only().is_some_and(|length| length % 2 == 1)
 }
 
 /// Whether every move changes colour once a flat board is coloured by rows, by columns or like a
@@ -168,11 +173,11 @@ fn in_colours<At: Copy>(
     colour: impl Fn(At) -> isize,
 ) -> Option<Obstacle<At>> {
     match (kind, excess, ends) {
-        (Kind::Paths(Some(cells)), _, &[a, b]) => {
-            ((colour(a) == colour(b)) == (cells % 2 == 0)).then_some(Obstacle::PathLength)
+        (Kind::Paths(Some(lengths)), _, &[a, b]) => {
+            ((colour(a) == colour(b)) == (lengths.only()? % 2 == 0)).then_some(Obstacle::PathLength)
         }
         (Kind::Paths(_), ..) => None,
-        (Kind::Cycles(length), ..) => (length? % 2 == 1).then_some(Obstacle::OddLength),
+        (Kind::Cycles(lengths), ..) => is_one_odd(lengths?).then_some(Obstacle::OddLength),
         (Kind::Open, 0, &[a, b]) if colour(a) == colour(b) => Some(Obstacle::LikeEnds([a, b])),
         (_, 0, _) => None,
         (Kind::Open, 1 | -1, _) => {

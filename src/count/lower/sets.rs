@@ -8,6 +8,7 @@
 //! that sum with W(A ∩ B) added.
 
 use crate::count::ends::End;
+use crate::count::question::Kind;
 use crate::{Place, Question, Region, Subject};
 
 /// The count is the sum of sign times the count of each question, over the divisor.
@@ -17,7 +18,7 @@ pub(crate) struct Summands {
     pub divisor: u8,
 }
 
-/// Whether one problem answers the question. In a digraph the apex tells a start from an end.
+/// Whether one problem can have the question's ends. In a digraph the apex tells a start from an end.
 pub(crate) fn is_one_problem(subject: &Subject, question: &Question) -> bool {
     let [starts, ends] = [&question.start, &question.end].map(|end| end.on(subject));
     let has_one_place = starts.iter().chain(&ends).any(|places| places.len() == 1);
@@ -26,6 +27,13 @@ pub(crate) fn is_one_problem(subject: &Subject, question: &Question) -> bool {
 
 /// Questions that are one problem each. There must be room to list the subject's places.
 pub(crate) fn summands(subject: &Subject, question: &Question) -> Summands {
+    if let Some(longer) = question.kind.beyond_one_cell() {
+        let of_kind = |kind| summands(subject, &Question { kind, ..question.clone() });
+        // The divisor depends on the ends alone.
+        let mut both = of_kind(Kind::ONE_CELL);
+        both.questions.extend(of_kind(longer).questions);
+        return both;
+    }
     if is_one_problem(subject, question) {
         return Summands::of(question);
     }

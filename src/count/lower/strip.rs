@@ -34,6 +34,7 @@ pub(crate) fn lower(
         Some(MOST_ROWS..) => return refuse("so wide a strip"),
         Some(_) if question.by_symmetry() => return refuse("counts by symmetry"),
         Some(_) if question.has_sets() => return refuse("sets of ends"),
+        Some(_) if question.has_summands() => return refuse("a range of paths from one cell up"),
         Some(_) if is_band && (family.piece.rides() || family.reach() > LONGEST_ON_A_BAND) => {
             return refuse("such long moves on a band");
         }
@@ -144,7 +145,8 @@ pub(crate) fn check(family: &Family, question: &Question) -> Result<()> {
 pub(crate) fn irregular_columns(family: &Family, question: &Question) -> usize {
     let [near, far] = given_columns(question);
     let given = near.saturating_add(far).saturating_sub(1);
-    given.saturating_add(family.reach().saturating_mul(question.kind.length().unwrap_or(2)))
+    let cells = question.kind.lengths().map_or(2, |it| it.longest().unwrap_or(it.least));
+    given.saturating_add(family.reach().saturating_mul(cells))
 }
 
 /// How many first columns, and how many last ones, it takes to hold the question's places.

@@ -37,6 +37,13 @@ pub(crate) fn problem(subject: &Subject, question: &Question) -> Result<Lowered>
                 .into(),
         ));
     }
+    if question.kind.beyond_one_cell().is_some() {
+        return Err(Error::Unsupported(
+            "only counts, distributions and lists take paths of one cell together with longer \
+             ones; begin the range of `path_length` at 2"
+                .into(),
+        ));
+    }
     match subject {
         Subject::Board(board) => Ok(Numbering::narrowest(board)?.lower(question)),
         Subject::Graph(graph) => Ok(match graph.split()? {
@@ -89,8 +96,9 @@ fn on_digraph(split: &Graph, ends: &Ends, question: &Question) -> Lowered {
     let structure = match question.kind {
         Kind::Closed | Kind::Open => Structure::Tour,
         Kind::Covers => Structure::Covers,
-        Kind::Cycles(length) | Kind::Paths(length) => {
-            Structure::Circuit(length.map(|k| k.saturating_mul(2).saturating_add(apex.into())))
+        Kind::Cycles(lengths) | Kind::Paths(lengths) => {
+            let edges = |cells: usize| cells.saturating_mul(2).saturating_add(apex.into());
+            Structure::Circuit(lengths.map(|lengths| lengths.map(edges)))
         }
     };
     let mut edges: Vec<_> = split.edges().map(|(u, v)| Edge::new(u, v)).collect();
@@ -168,10 +176,13 @@ pub(super) fn structure(question: &Question) -> (Structure, bool) {
     let reversible = question.ends().next().is_none();
     match question.kind {
         Kind::Closed | Kind::Open => (Structure::Tour, reversible),
-        Kind::Paths(cells) => (Structure::Cycle(cells.map(|k| k.saturating_add(1))), reversible),
+        Kind::Paths(lengths) => {
+            let with_apex = |cells: usize| cells.saturating_add(1);
+            (Structure::Cycle(lengths.map(|lengths| lengths.map(with_apex))), reversible)
+        }
         Kind::Covers if question.directed => (Structure::DirectedCovers, false),
         Kind::Covers => (Structure::Covers, false),
-        Kind::Cycles(length) => (Structure::Cycle(length), true),
+        Kind::Cycles(lengths) => (Structure::Cycle(lengths), true),
     }
 }
 

@@ -79,7 +79,7 @@ impl Forecast {
 
     fn sampled(problem: &Problem, width: usize) -> Self {
         match problem.structure.cycle() {
-            Some(length) => Self::of(CycleSearch::new(problem, length).tree(), width),
+            Some(_) => Self::of(CycleSearch::new(problem).tree(), width),
             None => FactorTree::new(problem).map_or_else(Self::default, |it| Self::of(it, width)),
         }
     }
@@ -135,7 +135,7 @@ impl Forecast {
             match problem.structure.cycle() {
                 // Only the new roots are searched.
                 Some(_) if !problem.apex => part - std::mem::replace(&mut before, part),
-                Some(Some(_)) => part,
+                Some(Some(lengths)) if lengths.most < problem.vertices() => part,
                 _ => nodes.powf(part - 1.0),
             }
         })

@@ -7,12 +7,13 @@
 //! If there is an apex, it is the only root. A forced edge at it is then the way out, and a second
 //! is the way home. The first free step goes to one cell of each [class](super::classes).
 //!
-//! The last few steps of a cycle of a given length are its *tail*. They are no nodes of the tree: a
-//! plain recursion counts them, and it counts the last step without taking it.
+//! The last few steps of a cycle of the greatest length are its *tail*. They are no nodes of the tree: a
+//! plain recursion counts them, with any shorter ways home, and it counts the last step without
+//! taking it.
 
 use super::classes::class_sizes;
 use super::tree::Tree;
-use crate::problem::{Incidence, Problem, Structure};
+use crate::problem::{Incidence, Lengths, Problem, Structure};
 use std::ops::Range;
 
 /// The distance of a vertex that is on the path, or that no cycle from the root can reach.
@@ -31,7 +32,7 @@ const LOOK_SECONDS: f64 = 7e-10;
 /// What all the threads of a search share.
 pub(super) struct CycleSearch<'a> {
     problem: &'a Problem,
-    length: Option<usize>,
+    lengths: Lengths,
     incidence: Incidence,
     forced: usize,
     way_out: Option<usize>,
@@ -45,12 +46,12 @@ pub(super) struct CycleSearch<'a> {
 }
 
 impl<'a> CycleSearch<'a> {
-    pub fn new(problem: &'a Problem, length: Option<usize>) -> Self {
-        let mut search = Self::plain(problem, length);
+    pub fn new(problem: &'a Problem) -> Self {
+        let mut search = Self::plain(problem);
         if !matches!(problem.structure, Structure::Cycle(_)) {
             return search;
         }
-        if problem.apex && length.is_none_or(|length| length >= WORTH_SYMMETRY) {
+        if problem.apex && search.lengths.most >= WORTH_SYMMETRY {
             let start = search.way_out.map(|edge| problem.edges[edge].u);
             search.class_sizes = class_sizes(problem, &search.incidence, start);
             let arcs = search.incidence.get(problem.cells).iter().copied();
@@ -65,13 +66,13 @@ impl<'a> CycleSearch<'a> {
     }
 
     /// The same without symmetries or tails.
-    pub fn plain(problem: &'a Problem, length: Option<usize>) -> Self {
+    pub fn plain(problem: &'a Problem) -> Self {
         let ends = problem.edges.iter().map(|edge| [edge.u, edge.v]);
         let forced = (0..problem.edges.len()).filter(|&edge| problem.edges[edge].forced);
         let mut at_apex = forced.clone().filter(|&edge| problem.edges[edge].v == problem.cells);
         Self {
             problem,
-            length,
+            lengths: problem.lengths(),
             incidence: Incidence::of_edges(problem.vertices(), ends),
             forced: forced.count(),
             way_out: at_apex.next(),
@@ -127,12 +128,12 @@ pub(super) struct CycleTree<'a> {
 impl<'a> CycleTree<'a> {
     /// Finds the distances from a root, by a breadth-first search.
     fn start_at(&mut self, root: usize) {
-        let CycleSearch { incidence, length, way_home, tail, .. } = self.search;
+        let CycleSearch { incidence, lengths, way_home, tail, .. } = self.search;
         for vertex in self.near.drain(..) {
             self.distances[vertex] = FAR;
         }
         // Unless the way home is given, a vertex is as far on the way out.
-        let farthest = length.map_or(usize::MAX, |k| if way_home.is_some() { k } else { k / 2 });
+        let farthest = if way_home.is_some() { lengths.most } else { lengths.most / 2 };
         self.tail = *tail;
         for &(to, edge) in incidence.get(root) {
             let to = to as usize;
@@ -188,7 +189,7 @@ impl<'a> CycleTree<'a> {
 
     /// Whether the path may go on from its `last` step, by an edge that leads `to` a vertex.
     fn may_take(&self, last: Step, edge: usize, to: usize) -> bool {
-        let CycleSearch { problem, length, way_out, class_sizes, .. } = self.search;
+        let CycleSearch { lengths, way_out, class_sizes, .. } = self.search;
         let edges = self.path.len();
         let may_leave = match edges {
             1 => way_out.is_none_or(|out| out == edge),
@@ -199,37 +200,44 @@ impl<'a> CycleTree<'a> {
         }
         if to != self.path[0].vertex {
             let distance = self.distances[to];
-            return distance != FAR && length.is_none_or(|k| edges + distance as usize <= k);
+            return distance != FAR && edges + distance as usize <= lengths.most;
         }
         let first = self.path[1].edge;
-        edge != first
-            && self.may_meet(to, [edge, first])
-            && length.is_none_or(|length| edges == length)
-            && problem.shortest().is_none_or(|shortest| edges >= shortest)
+        edge != first && self.may_meet(to, [edge, first]) && lengths.contains(edges)
     }
 
     fn is_closed(&self) -> bool {
         matches!(self.path[..], [root, .., last] if root.vertex == last.vertex)
     }
 
-    /// The edges that are still to be taken, if they are a tail.
+    /// The edges that may still be taken, if they are a tail.
     fn tail_left(&self) -> Option<usize> {
-        let left = self.search.length?.checked_sub(self.path.len() - 1)?;
+        let left = self.search.lengths.most.checked_sub(self.path.len() - 1)?;
         (self.path.len() > self.first_free() && (2..=self.tail).contains(&left)).then_some(left)
     }
 
-    /// The ways home from a vertex by so many edges, which are two or more.
-    fn tails(&mut self, from: usize, edges: u32) -> u64 {
+    /// The ways home from the `last` vertex of the path, by at most so many edges.
+    fn ways_home(&mut self, last: Step, edges: u32) -> u64 {
+        let Lengths { least, most } = self.search.lengths;
+        let spare = (most - least).min(edges as usize) as u32;
+        // A path of one edge cannot go back along it.
+        let is_next_door = last.distance == 1 && self.path.len() > 2;
+        u64::from(is_next_door && edges - 1 <= spare) + self.tails(last.vertex, edges, spare)
+    }
+
+    /// The ways home from a vertex by two edges or more: by so many, or by up to `spare` fewer.
+    fn tails(&mut self, from: usize, edges: u32, spare: u32) -> u64 {
         if edges == 2 {
             return self.last_steps(from);
         }
-        let mut tails = 0;
+        let mut tails = if edges - 2 <= spare { self.last_steps(from) } else { 0 };
         for &(to, _) in self.visit(from) {
             let to = to as usize;
             let distance = self.distances[to];
             if distance < edges {
                 self.distances[to] = FAR;
-                tails += if edges == 3 { self.last_steps(to) } else { self.tails(to, edges - 1) };
+                tails +=
+                    if edges == 3 { self.last_steps(to) } else { self.tails(to, edges - 1, spare) };
                 self.distances[to] = distance;
             }
         }
@@ -289,7 +297,7 @@ impl Tree for CycleTree<'_> {
             let taken = self.path[1..].iter().filter(|step| problem.edges[step.edge].forced);
             u64::from(*forced == 0 || taken.count() == *forced)
         } else {
-            self.tail_left().map_or(0, |edges| self.tails(last.vertex, edges as u32))
+            self.tail_left().map_or(0, |edges| self.ways_home(last, edges as u32))
         };
         let free = self.path.get(self.first_free());
         let alike = free.and_then(|step| class_sizes.get(step.vertex)).copied().unwrap_or(1);

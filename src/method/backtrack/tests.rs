@@ -22,12 +22,13 @@ fn arbitrary(random: &mut ChaCha8Rng) -> Option<Problem> {
     let piece = ["knight", "wazir", "1,1", "0,1+2,2"].choose(random)?.parse().ok()?;
     let wrap = *[Wrap::None, Wrap::None, Wrap::Rows, Wrap::Both, Wrap::Mobius].choose(random)?;
     let board = Board::new(rows, cols).ok()?.with_piece(piece).with_wrap(wrap);
-    let length = random.random_range(1..8);
+    let most = random.random_range(1..8);
+    let least = if random.random() { most } else { random.random_range(1..=most) };
     let [a, b] =
         [(); 2].map(|()| Cell::new(random.random_range(0..rows), random.random_range(0..cols)));
-    let paths = Question::paths_of_length(length);
+    let paths = Question::paths_of_lengths(least..=most);
     let question = match random.random_range(0..5) {
-        0 => Question::cycles_of_length(length),
+        0 => Question::cycles_of_lengths(least..=most),
         1 => paths.start(a),
         2 => paths.start(a).end(b),
         _ => paths,
@@ -46,10 +47,9 @@ fn symmetries_tails_and_lots_change_no_count() {
     let mut quicker = 0;
     for _ in 0..400 {
         let Some(problem) = arbitrary(random) else { continue };
-        let length = problem.structure.cycle().unwrap();
-        let plain = search(&CycleSearch::plain(&problem, length), 1, 1);
+        let plain = search(&CycleSearch::plain(&problem), 1, 1);
         let lots = random.random_range(1..200);
-        let quick = search(&CycleSearch::new(&problem, length), lots, random.random_range(1..3));
+        let quick = search(&CycleSearch::new(&problem), lots, random.random_range(1..3));
         assert_eq!(quick.count, plain.count, "{problem:?}");
         quicker += usize::from(plain.count > 0 && 4 * quick.nodes < plain.nodes);
     }

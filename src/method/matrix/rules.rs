@@ -5,7 +5,7 @@
 
 use crate::base::members;
 use crate::graph::Periodic;
-use crate::problem::{Spot, Strip, Structure};
+use crate::problem::{Lengths, Spot, Strip, Structure};
 use crate::{Error, Result};
 use std::borrow::Cow;
 
@@ -24,9 +24,9 @@ pub(super) enum Counted {
     Cover,
     /// A directed cover, in which a move and its return make a cycle.
     Permutation,
-    /// One cycle of this many cells, or of any number.
+    /// One cycle of at most this many cells, or of any number.
     Cycle(Option<u8>),
-    /// One path that may leave cells out: a cycle of this length, or of any, through the apex.
+    /// One path that may leave cells out: such a cycle through the apex.
     ShortPath(Option<u8>),
 }
 
@@ -39,15 +39,19 @@ impl Counted {
             Structure::Tour => Self::Tour,
             Structure::Covers => Self::Cover,
             Structure::DirectedCovers => Self::Permutation,
-            Structure::OddTour | Structure::Circuit(_) | Structure::Cycle(Some(201..)) => {
+            Structure::OddTour
+            | Structure::Circuit(_)
+            | Structure::Cycle(Some(Lengths { most: 201.., .. })) => {
                 return None;
             }
-            Structure::Cycle(length) if strip.apex => Self::ShortPath(length.map(|k| k as u8)),
-            Structure::Cycle(length) => Self::Cycle(length.map(|length| length as u8)),
+            Structure::Cycle(lengths) if strip.apex => {
+                Self::ShortPath(lengths.map(|k| k.most as u8))
+            }
+            Structure::Cycle(lengths) => Self::Cycle(lengths.map(|k| k.most as u8)),
         })
     }
 
-    /// The number of edges, those to the apex included, if it is given.
+    /// The most edges, those to the apex included, if there is a bound.
     pub fn length(self) -> Option<u8> {
         if let Self::Cycle(length) | Self::ShortPath(length) = self { length } else { None }
     }
@@ -172,6 +176,11 @@ impl StripRules {
             moves: moves(graph),
         };
         if rules.frontier() > WIDEST { unsupported("so wide a strip") } else { Ok(rules) }
+    }
+
+    /// Whether a whole cycle of so many edges is too short to count.
+    pub fn is_too_short(&self, edges: u8) -> bool {
+        self.strip.structure.cycle().flatten().is_some_and(|it| usize::from(edges) < it.least)
     }
 
     /// The columns of the window.

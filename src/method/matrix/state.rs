@@ -138,7 +138,7 @@ impl StripState {
                 }
                 state.slots[turn.row] = BARE;
                 if state.whole && !self.whole {
-                    if goal.length().is_some_and(|length| length != state.edges) {
+                    if rules.is_too_short(state.edges) {
                         return;
                     }
                     state = Self { free_ends: 0, edges: 0, ..state };

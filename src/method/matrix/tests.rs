@@ -10,6 +10,7 @@ use crate::count::lower::strip::lower;
 use crate::count::question::Kind;
 use crate::method::Mode;
 use crate::method::sparse::arbitrary::readouts;
+use crate::problem::Lengths;
 use crate::{
     Cancel, Cell, Error, Family, Graph, Method, Modulus, Options, Place, Question, Result, Wrap,
 };
@@ -80,13 +81,14 @@ fn count_naive(graph: &Graph, rows: usize, question: &Question) -> u64 {
             }
         });
     }
-    let of_length =
-        |length| cycles.iter().filter(|cycle| cycle.count_ones() as usize == length).count();
+    let of_lengths = |lengths: Lengths| {
+        cycles.iter().filter(|cycle| lengths.contains(cycle.count_ones() as usize)).count()
+    };
     match question.kind {
         Kind::Open => paths,
-        Kind::Closed => of_length(cells) as u64,
+        Kind::Closed => of_lengths(Lengths::exactly(cells)) as u64,
         Kind::Paths(_) => unreachable!("tests/questions compares those with their list"),
-        Kind::Cycles(length) => length.map_or(cycles.len(), of_length) as u64,
+        Kind::Cycles(lengths) => lengths.map_or(cycles.len(), of_lengths) as u64,
         Kind::Covers => covers(&cycles, (1 << cells) - 1),
     }
 }
@@ -98,8 +100,8 @@ fn questions() -> Vec<Question> {
         Kind::Open,
         Kind::Covers,
         Kind::Cycles(None),
-        Kind::Cycles(Some(4)),
-        Kind::Cycles(Some(7)),
+        Kind::Cycles(Some(Lengths { least: 4, most: 6 })),
+        Kind::Cycles(Some(Lengths::exactly(7))),
     ];
     let plain = kinds.map(|kind| Question { kind, ..Question::default() });
     let ends = [(at(0, 0), None), (None, at(1, 1)), (at(1, 0), at(0, 2))];

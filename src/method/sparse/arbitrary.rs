@@ -4,7 +4,7 @@ use super::key::{Key, Slot, Wide};
 use super::rules::Rules;
 use crate::base::Context;
 use crate::method::{Mode, Prepare, Setup};
-use crate::problem::{Edge, Problem, Structure};
+use crate::problem::{Edge, Lengths, Problem, Structure};
 use crate::{Board, Result};
 use num_bigint::BigUint;
 use rand::Rng;
@@ -80,13 +80,15 @@ pub(crate) fn on_board(board: &Board, structure: Structure) -> Problem {
 
 /// One of each kind of structure.
 pub(crate) fn structures(random: &mut impl Rng) -> [Structure; 6] {
+    let least = random.random_range(0..9);
+    let most = [least, least + random.random_range(0..4), usize::MAX][random.random_range(0..3)];
     [
         Structure::Tour,
         Structure::OddTour,
         Structure::Covers,
         Structure::DirectedCovers,
         Structure::Cycle(None),
-        Structure::Cycle(Some(random.random_range(0..9))),
+        Structure::Cycle(Some(Lengths { least, most })),
     ]
 }
 
@@ -189,6 +191,8 @@ pub(crate) fn weight(what: Structure, vertices: &[usize], set: &[Edge]) -> u64 {
         Structure::Covers => u64::from(spanning),
         Structure::DirectedCovers => u64::from(spanning) << cycles,
         Structure::Circuit(_) => unreachable!("only a digraph has circuits"),
-        Structure::Cycle(length) => u64::from(cycles == 1 && length.is_none_or(|k| k == set.len())),
+        Structure::Cycle(lengths) => {
+            u64::from(cycles == 1 && lengths.is_none_or(|it| it.contains(set.len())))
+        }
     }
 }

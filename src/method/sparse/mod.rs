@@ -15,6 +15,7 @@ mod aimed;
 #[cfg(test)]
 pub(crate) mod arbitrary;
 mod choices;
+mod distance;
 mod drive;
 mod effect;
 mod factors;
@@ -234,5 +235,9 @@ impl<A> Setup<A> for Sparse<'_, A> {
 
     fn is_doubtful(&self) -> bool {
         self.is_doubtful
+    }
+
+    fn may_be_far_quicker(&self) -> bool {
+        self.setup.as_ref().is_some_and(|setup| setup.forecast.rules().prune_by_distance())
     }
 }

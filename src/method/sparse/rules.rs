@@ -7,9 +7,10 @@
 //! Example: in the square abcd, once ab and ad are taken and a has left, the one state is "b and d
 //! are mates". Taking bc makes c and d mates, and cd then closes the cycle.
 
+use super::distance::Lack;
 use super::key::{Key, Slot, Slots, joined, slots_in};
 use super::schedule::{Apex, EdgeSchedule, EdgeStep, Subset};
-use crate::problem::{Problem, Structure};
+use crate::problem::{Lengths, Problem, Structure};
 use std::hint::select_unpredictable;
 
 #[derive(Clone, Copy)]
@@ -61,6 +62,11 @@ impl Rules {
     /// Whether what is complete at one readout may be part of what is complete at the next.
     pub fn goes_on(self) -> bool {
         !matches!(self, Self::Tours { .. })
+    }
+
+    /// Whether a bound on the length may leave far fewer states than the frontier could have.
+    pub fn prune_by_distance(self) -> bool {
+        matches!(self, Self::Cycles(rules) if rules.lengths.longest().is_some())
     }
 
     /// The state before any edge is decided.
@@ -163,25 +169,28 @@ pub(super) struct CycleRules {
     flag: Slot,
     /// So many fields after that hold the number of edges taken, in base 16.
     digits: u8,
-    length: Option<usize>,
-    /// Without a length, the edges are counted only as far as this least number.
-    shortest: Option<usize>,
+    lengths: Lengths,
+    /// The edges are counted only so far: to the greatest length, or if none binds, to the least.
+    counted: usize,
     /// Whether a closed cycle keeps its degrees until their vertices are finished.
     lingers: bool,
 }
 
 impl CycleRules {
     fn new(problem: &Problem, flag: Slot) -> Self {
-        // Any length that is too long is as good as another.
-        let length = problem.structure.cycle().flatten().map(|k| k.min(problem.vertices() + 1));
-        let shortest = problem.shortest();
-        let digits = length.or(shortest).map_or(0, |most| most.max(1).ilog(16) as u8 + 1);
-        Self { flag, digits, length, shortest, lingers: false }
+        let Lengths { least, most } = problem.lengths();
+        // Any length that is too long is as good as another, and no cycle has fewer than two edges.
+        let least = if least > 2 { least.min(problem.vertices() + 1) } else { 0 };
+        let lengths =
+            Lengths { least, most: if most < problem.vertices() { most } else { usize::MAX } };
+        let counted = lengths.longest().unwrap_or(least);
+        let digits = counted.checked_ilog(16).map_or(0, |log| log as u8 + 1);
+        Self { flag, digits, lengths, counted, lingers: false }
     }
 
     /// Whether a state says how many edges it has taken.
     pub fn hold_length(self) -> bool {
-        self.digits > 0
+        self.lengths != Lengths::ANY
     }
 
     /// Whether a step does no more to an open state than to fill the bare vertices that it finishes
@@ -230,16 +239,14 @@ impl CycleRules {
             return (key, false);
         }
         let edges = self.edges(key) + subset.count_ones() as usize;
-        let ends = |key: K| slots_in(step.occupied).filter(move |&slot| degree(key, slot) == 1);
         let has_apex = match step.apex {
             Apex::Ahead => false,
             Apex::At(slot) => degree(key, slot) == 2,
             Apex::Gone => true,
         };
         if cycles > 0 {
-            let has_length =
-                self.length.map_or(edges >= self.shortest.unwrap_or(0), |k| edges == k);
-            let is_whole = cycles == 1 && has_length && has_apex && ends(key).next().is_none();
+            let is_alone = || slots_in(step.occupied).all(|slot| degree(key, slot) != 1);
+            let is_whole = cycles == 1 && self.lengths.contains(edges) && has_apex && is_alone();
             return (self.close(step, key), is_whole);
         }
         if step.finishes_apex() && !has_apex {
@@ -250,9 +257,31 @@ impl CycleRules {
             let mate = key.get(slot);
             key = key.with(slot, select_unpredictable(mate == slot, K::TOP, mate));
         }
-        // Each path needs one more edge at least.
-        let in_time = self.length.is_none_or(|length| edges + ends(key).count() / 2 <= length);
-        let counted = edges.min(self.length.or(self.shortest).unwrap_or(0));
-        (self.with_edges(vacate(step, key), counted), in_time)
+        let may_count = !self.hold_length() || self.may_have_its_length(step, key, edges);
+        (self.with_edges(vacate(step, key), edges.min(self.counted)), may_count)
+    }
+
+    /// False only if no cycle of the right length grows from a state that has so many edges.
+    fn may_have_its_length<K: Key>(&self, step: &EdgeStep, key: K, edges: usize) -> bool {
+        let mut ends: Slots = 0;
+        let mut bare = step.unseen;
+        for slot in slots_in(step.frontier()) {
+            let mate = key.get(slot);
+            ends |= Slots::from((mate != slot) & (mate != K::TOP)) << slot;
+            bare += usize::from(mate == slot);
+        }
+        // Each path needs one more edge at least, and each bare vertex allows another.
+        let fewest = edges + ends.count_ones() as usize / 2;
+        if fewest > self.lengths.most || fewest + bare < self.lengths.least {
+            return false;
+        }
+        let Some(distances) = &step.distances else { return true };
+        let lack = match step.apex {
+            Apex::At(slot) if degree(key, slot) == 1 => Lack::OneEdge(slot),
+            Apex::At(slot) if degree(key, slot) == 0 => Lack::BothEdges,
+            Apex::Ahead => Lack::BothEdges,
+            _ => Lack::Nothing,
+        };
+        edges + distances.edges_needed(key, ends, lack).max(0) as usize <= self.lengths.most
     }
 }

@@ -7,6 +7,7 @@
 //! A *stage* is a run of steps that leaves half of the frontier alone (*passive*). States that
 //! differ in the degree of a passive vertex cannot meet during the stage.
 
+use super::distance::Distances;
 use super::key::{Slot, Slots, slots_in};
 use crate::Graph;
 use crate::problem::{Edge, Problem, Structure};
@@ -124,6 +125,10 @@ pub(super) struct EdgeStep {
     /// In a circuit: which of its edges are links, and the slots whose links are yet to come.
     pub links: Subset,
     pub unlinked: Slots,
+    /// The vertices that no step has touched when it ends.
+    pub unseen: usize,
+    /// The distances after it, if there is a bound on the length.
+    pub distances: Option<Box<Distances>>,
 }
 
 impl EdgeStep {
@@ -309,6 +314,7 @@ impl Scheduler<'_> {
         step.subsets &= Subsets::MAX >> (Subsets::BITS - (1 << step.edge_count));
         step.occupied = self.occupied;
         step.unlinked = self.unlinked;
+        step.unseen = self.vertices.len() - self.seen;
         step.apex = match self.vertices.get(apex) {
             Some(apex) if apex.earlier == 0 => Apex::Ahead,
             Some(apex) if !apex_was_finished => Apex::At(apex.slot),
@@ -410,7 +416,31 @@ impl EdgeSchedule {
             let all_forced = scheduler.forced_to_come == 0;
             schedule.cut_into_stages(first_step, Readout { all_seen, all_forced });
         }
+        if problem.lengths().most < problem.vertices() {
+            schedule.measure_distances();
+        }
         schedule
+    }
+
+    /// Gives each step its distances, from the last back to the first.
+    fn measure_distances(&mut self) {
+        /// Larger tables are not made, since a sweep so long and wide is out of reach anyway.
+        const MOST_BYTES: usize = 1 << 24;
+        if self.steps.len() * self.width.pow(2) > MOST_BYTES {
+            return;
+        }
+        let mut distances = Distances::new(self.width);
+        for step in self.steps.iter_mut().rev() {
+            step.distances = Some(distances.clone().into());
+            for &(u, v) in step.edges() {
+                // The apex is the higher end of each of its edges.
+                let is_apex = matches!(step.apex, Apex::At(slot) if slot == v);
+                distances.connect(u, (!is_apex).then_some(v));
+            }
+            for vertex in step.vertices().iter().filter(|vertex| vertex.is_new()) {
+                distances.vacate(vertex.slot);
+            }
+        }
     }
 
     /// Makes stages of the steps from `next` on, which end at a readout.

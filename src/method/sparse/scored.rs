@@ -100,6 +100,12 @@ pub(super) fn setup(
         }
     };
     let values = match by {
+        // A state that holds its length has only one score.
+        By::Score
+            if setup.forecast.rules().prune_by_distance() && problem.is_scored_by_length() =>
+        {
+            0.0
+        }
         By::Score => Scores::of(problem).terms as f64,
         By::Cycles => problem.vertices() as f64 / 4.0,
     };

@@ -118,10 +118,13 @@ impl SparseSetup {
         const SHORTER_CYCLES: f64 = 14.0;
         /// Where a state holds its length, the rules themselves end every step.
         const GIVEN_LENGTH: f64 = 24.0;
+        /// With a bound they weigh the distances too, and most of that is for states that are dropped.
+        const BOUNDED_LENGTH: f64 = 100.0;
         const KEY_BYTE: f64 = 0.3;
         const SCORE_BYTE: f64 = 0.6;
         const LIMB: f64 = 1.0;
         let rules = match self.forecast.rules() {
+            rules if rules.prune_by_distance() => BOUNDED_LENGTH,
             Rules::Cycles(rules) if rules.hold_length() => GIVEN_LENGTH,
             Rules::Cycles(_) => SHORTER_CYCLES,
             _ => TOURS,

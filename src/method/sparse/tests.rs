@@ -13,7 +13,7 @@ use super::setup::{KeySize, SparseSetup};
 use super::step::{Environment, Stepper};
 use crate::base::Context;
 use crate::method::{Mode, Prepare, backtrack, bitmask};
-use crate::problem::{Edge, Problem, Structure};
+use crate::problem::{Edge, Lengths, Problem, Structure};
 use crate::{Board, Cancel, Error, Modulus, Options, Piece, Report, Result, Wrap};
 use num_bigint::BigUint;
 use rand::seq::SliceRandom;
@@ -191,7 +191,7 @@ fn published_counts() {
         (super::prepare, plain(32, cube, Structure::Tour), "906545760"),
         (super::prepare, knights(6, Structure::Cycle(None)), "959427728"),
         (super::prepare, knights(8, Structure::DirectedCovers), "8121130233753702400"),
-        (backtrack::prepare, knights(47, Structure::Cycle(Some(6))), "253668"),
+        (backtrack::prepare, knights(47, Structure::Cycle(Some(Lengths::exactly(6)))), "253668"),
     ];
     for (run, problem, published) in cases {
         assert_eq!(count(run, &problem), published);
@@ -200,7 +200,9 @@ fn published_counts() {
 
 #[test]
 fn long_cycles_are_counted_by_length() {
-    let of_length = |length| on_board(&board("knight", 4, 6), Structure::Cycle(length));
+    let of_length = |length: Option<_>| {
+        on_board(&board("knight", 4, 6), Structure::Cycle(length.map(Lengths::exactly)))
+    };
     for length in [Some(15), Some(16), Some(18), Some(usize::MAX), None] {
         let problem = of_length(length);
         assert_eq!(count(super::prepare, &problem), count(backtrack::prepare, &problem));

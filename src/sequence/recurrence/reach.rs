@@ -43,7 +43,7 @@ impl StripTask<'_> {
 /// A rough order for the recurrence of any strip, with a matrix or without, and the additions in
 /// a column of its sweep.
 pub(super) fn likely_order(family: &Family, question: &Question) -> Result<(f64, f64)> {
-    if let Some(length @ ..=WIDE) = question.kind.length() {
+    if let Some(length @ ..=WIDE) = question.kind.longest() {
         // The count of short cycles or paths soon grows by the same amount in every column.
         return Ok((length as f64, 1.0));
     }

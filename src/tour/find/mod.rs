@@ -121,7 +121,7 @@ fn first_path(tours: &Tours, context: &Context) -> Result<Result<Tour, NoTour>> 
         return Ok(Err(none));
     }
     let mut first = None;
-    paths::visit(tours, tours.question.kind.length(), context, &mut |path| {
+    paths::visit(tours, context, &mut |path| {
         first = Some(path);
         Ok(ControlFlow::Break(()))
     })?;

@@ -180,8 +180,11 @@ impl Forecast {
         again.bits_per_step = again.bits_per_step.max(self.bits_per_step);
         let expected = Vec::from_iter(again.unfiltered());
         let error = measured.iter().sum::<f64>() / expected[..measured.len()].iter().sum::<f64>();
+        // The probes do not see a bound on the length, which prunes no less as the frontier widens.
+        let is_pruned = self.model.rules.prune_by_distance() && error < 1.0;
+        let carried = if is_pruned { error } else { error.powf(CARRIED) };
         for (step, states) in again.states.iter_mut().enumerate() {
-            let factor = measured.get(step).map_or(error.powf(CARRIED), |it| it / expected[step]);
+            let factor = measured.get(step).map_or(carried, |it| it / expected[step]);
             *states = (*states * factor).max(1.0);
         }
         *self = again;

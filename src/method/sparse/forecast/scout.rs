@@ -128,7 +128,8 @@ impl<'a> Scout<'a> {
         match self.structure {
             Structure::Tour | Structure::Cycle(None) | Structure::Circuit(None) => pairings,
             Structure::OddTour => 1.5 * pairings,
-            Structure::Cycle(Some(k)) | Structure::Circuit(Some(k)) => {
+            Structure::Cycle(Some(lengths)) | Structure::Circuit(Some(lengths)) => {
+                let k = lengths.longest().unwrap_or(lengths.least);
                 (1.0 + k.min(finished) as f64 / 4.0) * pairings
             }
             Structure::Covers | Structure::DirectedCovers => patterns.iter().sum(),

@@ -23,9 +23,9 @@ impl Scoring {
         let as_move = |edge: &Edge| i32::from(edge.v < apex);
         // A path has two edges to the apex, which are no moves.
         let others = 2 * usize::from(problem.apex);
-        let moves = problem.structure.cycle().flatten().map(|length| {
-            let moves = length.min(problem.vertices() + 1) as i64 - others as i64;
-            moves..=moves
+        let moves = problem.structure.cycle().flatten().map(|lengths| {
+            let moves = |length: usize| length.min(problem.vertices() + 1) as i64 - others as i64;
+            moves(lengths.least)..=moves(lengths.most)
         });
         if moves.is_some() {
             if are_asked && problem.edges.iter().any(|edge| edge.score != as_move(edge)) {

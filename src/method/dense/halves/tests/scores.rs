@@ -6,7 +6,7 @@ use super::{KindsTried, any_cut, any_half_tuning, any_problem, board};
 use crate::Error;
 use crate::base::Context;
 use crate::method::{By, Mode, sparse};
-use crate::problem::{Problem, Structure};
+use crate::problem::{Lengths, Problem, Structure};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -42,8 +42,9 @@ fn any_cut_gives_the_distribution_that_the_sparse_sweep_gives() {
         let mut problem = any_problem(&boards, round, &mut random);
         let structure = random.random_range(0..3);
         let length = random.random_range(2..=problem.cells / 2) * 2;
+        let lengths = Lengths { least: length, most: [length, length + 3, usize::MAX][round % 3] };
         problem.structure =
-            [Structure::Tour, Structure::Cycle(None), Structure::Cycle(Some(length))][structure];
+            [Structure::Tour, Structure::Cycle(None), Structure::Cycle(Some(lengths))][structure];
         let scores = random.random_range(0..if structure == 2 { 2 } else { 4 });
         score(&mut problem, scores, &mut random);
         let tuning = any_half_tuning(round, &mut random);
@@ -67,8 +68,10 @@ fn any_cut_gives_the_distribution_that_the_sparse_sweep_gives() {
 fn the_slices_of_other_questions_on_a_board_have_other_names() {
     let random = &mut ChaCha8Rng::seed_from_u64(0);
     let mut digests = Vec::new();
-    for structure in
-        [None, Some(8), Some(10)].map(Structure::Cycle).into_iter().chain([Structure::Tour])
+    for structure in [None, Some(8), Some(10)]
+        .map(|it| Structure::Cycle(it.map(Lengths::exactly)))
+        .into_iter()
+        .chain([Structure::Tour])
     {
         for scores in 0..2 {
             let mut problem = Problem { structure, ..board(4, 6, false) };
@@ -85,7 +88,8 @@ fn the_slices_of_other_questions_on_a_board_have_other_names() {
 fn scores_that_a_block_cannot_hold_are_declined() {
     let mut heavy = board(4, 6, false);
     heavy.edges[0].score = 2000;
-    let mut both = Problem { structure: Structure::Cycle(Some(8)), ..board(4, 6, false) };
+    let mut both =
+        Problem { structure: Structure::Cycle(Some(Lengths::exactly(8))), ..board(4, 6, false) };
     both.edges[0].score = 2;
     for problem in [heavy, both] {
         assert!(matches!(candidates(&problem, false), Err(Error::Unsupported(_))));
