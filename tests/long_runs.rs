@@ -301,7 +301,7 @@ fn auto_goes_on_with_a_whole_sweep_where_it_would_have_begun_the_halves() {
     assert_eq!(count(&board, &closed, &saving(tempdir().unwrap())).unwrap().report.slices, 1);
     let stopped = saving(&folder).method(Method::Dense).cancel(switch.clone());
     let stopped = stopped.on_progress(move |now| {
-        if now.column > 3 {
+        if now.column > 1 {
             switch.cancel();
         }
     });

@@ -10,9 +10,9 @@ use crate::common::run;
 const STORED: [(&str, u64, u64); 16] = [
     // These two also hold the choice of the method.
     ("count 6x8", 211_056, 5_165_249),
-    ("count 8x8 --piece king", 21_930, 2_678_947),
+    ("count 8x8 --piece king", 21_930, 1_235_283),
     ("count 5x9 --open --method dense", 66_505, 3_322_850),
-    ("table 5 --to 300 --mod 1000000007 --method dense", 15_902, 16_315_312),
+    ("table 5 --to 300 --mod 1000000007 --method dense", 15_902, 20_065_141),
     ("count 6x8 --symmetry half-turn --method dense", 95_604, 773_244),
     ("count 6x6 --by steep --method dense", 75_207, 11_361_312),
     ("count 6x8 --method halves", 275_472, 4_528_944),

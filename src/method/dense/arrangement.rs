@@ -1,15 +1,18 @@
 //! The ways to run a sweep, each priced by the [model](super::cost), and which of them to take.
 
+use super::cost::shortcut::{self, PassWeights};
 use super::cost::{self, BASE_BYTES, ENTRY_BYTES, LEAN, LOT, MOST_PARTITIONS, PassLoad};
 use super::kernel::lanes::VECTOR_BYTES;
 use super::partition::Partitions;
 use super::schedule::shortcut::Shortcut;
+use super::schedule::strip::ReversibleStrip;
 use super::setup::SweepSetup;
 use super::state::frontier::{PerBlockSize, counts};
 use super::state::matching::{MOST_PAIRS, size};
 use crate::arith::weight::{ROUNDED_BITS, WeightKind};
 use crate::base::Context;
 use crate::{Estimate, Method};
+use std::sync::Arc;
 
 /// The share of a limit that is planned for, since a forecast is no bound.
 const MARGIN: f64 = 0.95;
@@ -22,8 +25,6 @@ const OTHER_SLACK: f64 = 0.4;
 const EDGE_BYTES: usize = 48;
 const CELL_BYTES: usize = 64;
 const STAGE_BYTES: usize = 96;
-/// The time to make one byte of plans or of the mirror's tables.
-const TABLE_SECONDS: f64 = 1e-8;
 /// A job's scratch, over the job. Results leave it as soon as they are made.
 const SCRATCH_PER_JOB: f64 = 0.8;
 /// With this many bytes of scratch, nearly all the work of width 8 runs in every lane.
@@ -32,8 +33,10 @@ const AMPLE_SCRATCH: f64 = 1e8;
 const TAPE_BYTES: f64 = 110.0;
 /// A larger state spends its time in the kernel, so a replay would only double its memory.
 const MOST_REPLAYED_BYTES: f64 = 4e8;
-/// The far half of a shortcut, before and after one of its stages, over a state without the mirror.
-const FAR_HALF: f64 = 5.0;
+/// Among shortcuts, seconds are weighed against this power of the bytes: twice the memory has to save
+/// a quarter of the time. So many bytes are added first, since less is of no account.
+const MEMORY_EXPONENT: f64 = 0.4;
+const TRIFLING_BYTES: f64 = 5e8;
 /// Disks differ in speed, so one is preferred to memory only where that is so many times quicker.
 const DISK_GAIN: f64 = 2.0;
 /// A partition swells by this factor while its jobs run.
@@ -109,7 +112,7 @@ pub(crate) struct Arrangement {
     pub scratch_bytes: usize,
     /// If the steady stages are to be replayed, the bytes that their tapes are expected to take.
     pub tape_bytes: Option<usize>,
-    /// If the replay is to stop early, how.
+    /// If the sweep is to stop early, how.
     pub shortcut: Option<Shortcut>,
     /// The bytes that the budget does not see being taken.
     pub fixed_bytes: usize,
@@ -127,10 +130,10 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
     let pricing = Pricing::new(setup, context);
     let schemes = Scheme::all(setup);
     let alone = context.team().ranks == 1;
-    let mut all = Vec::from_iter(schemes.iter().map(|&scheme| pricing.in_memory(scheme)));
+    let mut all = Vec::from_iter(schemes.iter().flat_map(|&scheme| pricing.ways_in_memory(scheme)));
     if alone && context.may_spill() {
         let disk = context.disk_budget() as f64;
-        let spilled = schemes.iter().map(|&scheme| pricing.arrange(scheme, Room::Spilled));
+        let spilled = schemes.iter().map(|&scheme| pricing.spilled(scheme));
         all.extend(spilled.filter(|each| SPILL_ROOM * each.state_bytes <= disk));
     }
     let is_safe = all.iter().any(|each| each.safe_bytes <= context.memory_budget());
@@ -138,7 +141,7 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
         let nearest = all.into_iter().min_by_key(|each| each.safe_bytes);
         let mut nearest = nearest.expect("there is a scheme").refused();
         if alone {
-            let spilled = pricing.arrange(nearest.scheme, Room::Spilled);
+            let spilled = pricing.spilled(nearest.scheme);
             nearest.estimate.spilling_bytes = Some(spilled.estimate.memory_bytes);
         }
         return vec![nearest];
@@ -157,13 +160,23 @@ pub(crate) fn arrangements(setup: &SweepSetup, context: &Context) -> Vec<Arrange
     preferred
 }
 
-/// The arrangement in limbs and in memory, whether or not it fits.
+/// The arrangement of the whole sweep in limbs and in memory, whether or not it fits.
 pub(crate) fn in_limbs(setup: &SweepSetup, context: &Context) -> Arrangement {
-    let limbs = Pricing::new(setup, context).in_memory(Scheme::Limbs);
+    let pricing = Pricing::new(setup, context);
+    let limbs = pricing.in_memory(Scheme::Limbs, &pricing.loads(Scheme::Limbs), None);
     if limbs.safe_bytes <= context.memory_budget() { limbs } else { limbs.refused() }
 }
 
 impl Arrangement {
+    /// How its passes hold their counts, but for the guard pass.
+    fn weights(&self) -> PassWeights {
+        PassWeights {
+            word_bytes: self.scheme.word_bytes(),
+            limbs: self.scheme == Scheme::Limbs,
+            replayed: self.tape_bytes.is_some(),
+        }
+    }
+
     /// The same with an estimate that does not fit, and that names enough memory.
     fn refused(self) -> Self {
         let estimate = Estimate { memory_bytes: self.safe_bytes, fits: false, ..self.estimate };
@@ -199,7 +212,8 @@ struct Pricing<'a> {
     /// The bytes of the plans and the mirror's tables.
     table_bytes: f64,
     most_words: f64,
-    shortcut: Option<Shortcut>,
+    /// If the sweep can take a shortcut.
+    strip: Option<Arc<ReversibleStrip>>,
 }
 
 impl<'a> Pricing<'a> {
@@ -227,9 +241,9 @@ impl<'a> Pricing<'a> {
         let lots = context.thread_count() + ranks + cost::FILES_AT_ONCE;
         let most_words =
             2.0 * counts(&admitted, setup.matchings) + (LOT * MOST_PAIRS * lots) as f64;
-        // A checkpoint holds no completions, and keeps the last state for a longer table.
-        let may_stop_early = ranks == 1 && setup.matchings && context.checkpoint.is_none();
-        let shortcut = may_stop_early.then(|| Shortcut::of(schedule, &setup.steady, &setup.tuning));
+        let may_stop_early =
+            ranks == 1 && setup.matchings && setup.tuning.meeting_price.is_finite();
+        let strip = may_stop_early.then(|| ReversibleStrip::of(schedule)).flatten();
         Self {
             setup,
             context,
@@ -242,24 +256,85 @@ impl<'a> Pricing<'a> {
             fixed_bytes: BASE_BYTES + (graph_bytes + buffer_bytes) as f64,
             table_bytes: setup.table_bytes(),
             most_words,
-            shortcut: shortcut.flatten(),
+            strip: strip.map(Arc::new),
         }
     }
 
-    fn in_memory(&self, scheme: Scheme) -> Arrangement {
-        let roomy = self.arrange(scheme, Room::Ample);
+    fn loads(&self, scheme: Scheme) -> Vec<PassLoad> {
+        PassLoad::by_columns(self.setup, scheme.word_bytes(), scheme == Scheme::Limbs, self.cores)
+    }
+
+    /// The whole sweep, and the best shortcut if there is one. A second opinion puts them in that order.
+    fn ways_in_memory(&self, scheme: Scheme) -> Vec<Arrangement> {
+        let loads = self.loads(scheme);
+        let whole = self.in_memory(scheme, &loads, None);
+        let Some(shortcut) = self.best_shortcut(&whole, &loads) else { return vec![whole] };
+        let short = self.in_memory(scheme, &loads, Some(&shortcut));
+        if self.setup.tuning.prefers_whole { vec![whole, short] } else { vec![short, whole] }
+    }
+
+    /// The shortcut that is the best bargain among those that fit, or else the leanest; none if the
+    /// `whole` sweep is better still.
+    fn best_shortcut(&self, whole: &Arrangement, loads: &[PassLoad]) -> Option<Shortcut> {
+        let strip = self.strip.as_ref().filter(|_| whole.scheme != Scheme::Rounded)?;
+        let weights = whole.weights();
+        let whole_load = &loads[loads.len() - 1];
+        let price = |load: &PassLoad, (more_seconds, more_bytes): (f64, f64)| {
+            let saving = if weights.replayed { load.replay_saving } else { 0.0 };
+            let seconds = load.seconds - saving + more_seconds;
+            let further_bytes = load.pool_bytes + more_bytes - whole_load.pool_bytes;
+            let bytes = whole.safe_bytes as f64 + (1.0 + STATE_SLACK) * further_bytes;
+            let excess = (bytes - self.budget).max(0.0);
+            (excess, seconds * (bytes + TRIFLING_BYTES).powf(MEMORY_EXPONENT))
+        };
+        let may_divide = !matches!(whole.scheme, Scheme::Modulus(modulus) if modulus % 2 == 0);
+        let mut best = None;
+        let mut least = price(whole_load, (0.0, 0.0));
+        for shortcut in Shortcut::candidates(&self.setup.schedule, strip, may_divide) {
+            // A checkpoint holds no completions.
+            let keeps_completions = shortcut.meetings.iter().any(|meeting| !meeting.is_own_image);
+            if keeps_completions && self.context.checkpoint.is_some() {
+                continue;
+            }
+            let meetings = shortcut::meetings(self.setup, &shortcut, weights, self.cores);
+            let own = price(&loads[shortcut.columns], meetings);
+            if own < least {
+                least = own;
+                best = Some(shortcut);
+            }
+        }
+        best
+    }
+
+    fn in_memory(
+        &self,
+        scheme: Scheme,
+        loads: &[PassLoad],
+        shortcut: Option<&Shortcut>,
+    ) -> Arrangement {
+        let load = &loads[shortcut.map_or(loads.len() - 1, |shortcut| shortcut.columns)];
+        let roomy = self.arrange(scheme, load, shortcut, Room::Ample);
         if roomy.safe_bytes as f64 <= self.budget {
             roomy
         } else {
-            self.arrange(scheme, Room::Lean)
+            self.arrange(scheme, load, shortcut, Room::Lean)
         }
     }
 
+    fn spilled(&self, scheme: Scheme) -> Arrangement {
+        let loads = self.loads(scheme);
+        self.arrange(scheme, &loads[loads.len() - 1], None, Room::Spilled)
+    }
+
     /// Prices one plain pass, and then each thing that is added to it.
-    fn arrange(&self, scheme: Scheme, room: Room) -> Arrangement {
-        let load =
-            PassLoad::new(self.setup, scheme.word_bytes(), scheme == Scheme::Limbs, self.cores);
-        let (scratch_bytes, all_scratch) = self.scratch(&load, room);
+    fn arrange(
+        &self,
+        scheme: Scheme,
+        load: &PassLoad,
+        shortcut: Option<&Shortcut>,
+        room: Room,
+    ) -> Arrangement {
+        let (scratch_bytes, all_scratch) = self.scratch(load, room);
         let mut memory = self.fixed_bytes + self.table_bytes + all_scratch;
         let mut it = Arrangement {
             scheme,
@@ -267,7 +342,7 @@ impl<'a> Pricing<'a> {
             partition_bytes: None,
             scratch_bytes: scratch_bytes as usize,
             tape_bytes: None,
-            shortcut: None,
+            shortcut: shortcut.cloned(),
             fixed_bytes: self.fixed_bytes as usize,
             most_words: self.most_words,
             state_bytes: load.state_bytes,
@@ -284,22 +359,25 @@ impl<'a> Pricing<'a> {
         let all_blocks = load.pool_bytes + load.most_blocks * ENTRY_BYTES as f64;
         let own_blocks = all_blocks * self.imbalance / self.ranks;
         if room == Room::Spilled {
-            self.spill(&mut it, &load, own_blocks, &mut memory);
+            self.spill(&mut it, load, own_blocks, &mut memory);
             // Its partitions have a margin of their own.
             it.safe_bytes = memory as u64;
             saved_states += SPILL_ROOM;
         } else {
             let unused_lots = (LOT * size(2)) as f64 * load.word_bytes * load.planes;
-            memory += own_blocks.max(self.cover_bytes(scheme, &load)) + unused_lots;
-            let state_bytes = load.pool_bytes * self.imbalance / self.ranks;
+            memory += own_blocks.max(self.cover_bytes(scheme, load)) + unused_lots;
+            let (_, meeting_bytes) = self.meetings(&it);
+            memory += meeting_bytes;
+            let state_bytes = load.pool_bytes * self.imbalance / self.ranks + meeting_bytes;
             let other_bytes = memory - self.fixed_bytes - state_bytes;
             it.safe_bytes = (memory + STATE_SLACK * state_bytes + OTHER_SLACK * other_bytes) as u64;
             // A replay that finds no room is given up.
-            self.try_replay(&mut it, &load, &mut memory);
+            self.try_replay(&mut it, load, &mut memory);
+            it.estimate.seconds += self.meetings(&it).0;
         }
-        self.share_among_ranks(&mut it.estimate, &load);
-        self.add_passes(&mut it, &load);
-        it.estimate.seconds += self.table_bytes * TABLE_SECONDS / self.context.speedup();
+        self.share_among_ranks(&mut it.estimate, load);
+        self.add_passes(&mut it, load);
+        it.estimate.seconds += self.table_bytes * cost::TABLE_SECONDS / self.context.speedup();
         it.estimate.disk_bytes = (load.state_bytes * saved_states) as u64;
         it.estimate.memory_bytes = memory as u64;
         it.estimate.fits = memory <= self.budget;
@@ -335,31 +413,30 @@ impl<'a> Pricing<'a> {
         it.estimate.seconds += load.moved_bytes * cost::DISK_SECONDS;
     }
 
-    /// Adds a replay, and then the shortcut, as far as they apply and there is room for them.
+    /// The seconds and the bytes that an arrangement's shortcut adds to a pass.
+    fn meetings(&self, it: &Arrangement) -> (f64, f64) {
+        let meetings =
+            |shortcut| shortcut::meetings(self.setup, shortcut, it.weights(), self.cores);
+        it.shortcut.as_ref().map_or((0.0, 0.0), meetings)
+    }
+
+    /// Adds a replay, if it applies and there is room for it.
     fn try_replay(&self, it: &mut Arrangement, load: &PassLoad, memory: &mut f64) {
         let setup = self.setup;
         let period = setup.replayed().take(setup.steady.period);
         let taped_blocks: f64 = period.clone().flat_map(|stage| setup.expected(stage)).sum();
         let tape_bytes = TAPE_BYTES * taped_blocks;
-        let with_replay = *memory + tape_bytes + load.state_bytes;
         let applies = self.ranks == 1.0 && period.len() > 0 && it.scheme != Scheme::Limbs;
-        if !applies || load.state_bytes > MOST_REPLAYED_BYTES || with_replay > self.budget {
+        if !applies || load.state_bytes > MOST_REPLAYED_BYTES {
             return;
         }
-        *memory = with_replay;
-        it.tape_bytes = Some(tape_bytes as usize);
-        it.estimate.seconds -= load.replay_saving;
-
-        let Some(shortcut) = &self.shortcut else { return };
-        // Each far half leaves an array of completions for each column of the period.
-        let columns = period.filter(|&stage| setup.schedule.ends_column(stage)).count();
-        let arrays = (shortcut.meetings.len() * columns) as f64;
-        let far_half = FAR_HALF * if setup.schedule.mirrored { 2.0 } else { 1.0 };
-        let with_shortcut = *memory + (far_half + arrays) * load.state_bytes;
-        if it.scheme != Scheme::Rounded && with_shortcut <= self.budget {
-            *memory = with_shortcut;
-            it.shortcut = Some(shortcut.clone());
-            it.estimate.seconds *= shortcut.share;
+        let replaying = Arrangement { tape_bytes: Some(tape_bytes as usize), ..it.clone() };
+        let array_bytes = self.meetings(&replaying).1 - self.meetings(it).1;
+        let with_replay = *memory + tape_bytes + load.state_bytes + array_bytes;
+        if with_replay <= self.budget {
+            *memory = with_replay;
+            *it = replaying;
+            it.estimate.seconds -= load.replay_saving;
         }
     }
 

@@ -45,7 +45,8 @@ use crate::problem::Problem;
 use crate::{Estimate, Report, Result};
 use arrangement::{Arrangement, arrangements};
 use checkpoint::{Folder, USUAL_INTERVAL, say_saved, say_unsaved};
-use passes::{Passes, stage_seconds};
+use cost::stage_seconds;
+use passes::Passes;
 use setup::SweepSetup;
 use tuning::Tuning;
 

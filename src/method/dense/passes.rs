@@ -9,11 +9,11 @@
 
 use super::arrangement::{Arrangement, Pass, SPILL_ROOM, Scheme, arrangements};
 use super::checkpoint::{Folder, Saver};
-use super::cost::{StageSpeed, StageWork};
+use super::cost::shortcut::{OWN_IMAGE_STATES, PassSeconds, PassWeights};
 use super::facts::{Digest, Facts, GUARD_PASS, Namer, SPARE_PRIME};
 use super::gauge::Gauge;
 use super::setup::SweepSetup;
-use super::stage::completions::Completions;
+use super::stage::meetings::Meetings;
 use super::stage::sweep::Sweep;
 use super::store::disk::check_space;
 use crate::arith::crt::enough_primes;
@@ -43,6 +43,8 @@ pub(crate) struct Passes<'a> {
     declined: bool,
     /// Whether the spill folder has failed, or has too little room.
     lacks_disk: bool,
+    /// The columns that the last pass swept, if it took a shortcut.
+    paired_after: Option<usize>,
     emit: Emit<'a>,
     report: Report,
     /// Called after each stage, to do a faulty machine's work.
@@ -95,6 +97,7 @@ impl<'a> Passes<'a> {
             emitted: 0,
             declined: false,
             lacks_disk: false,
+            paired_after: None,
             emit,
             report: Report { method: Method::Dense, ..Report::default() },
             #[cfg(test)]
@@ -124,6 +127,12 @@ impl<'a> Passes<'a> {
         }
         if self.report.passes > 0 {
             self.report.checks.push("the state's checksum held between every two stages".into());
+        }
+        if let Some(columns) = self.paired_after {
+            let columns = counted(columns, "column");
+            self.report
+                .checks
+                .push(format!("it held too in the pairing that ended the sweep after {columns}"));
         }
         if arrangement.guarded {
             self.report.checks.push(format!("a further pass modulo {SPARE_PRIME} agreed"));
@@ -178,12 +187,11 @@ impl<'a> Passes<'a> {
                 passes.extend(enough_primes(primes, &bound).iter().map(|&it| Some(it.into())));
             }
         }
-        let seconds = |&pass: &Pass| match pass.map(WeightKind::Modulo) {
-            Some(weight_kind) => stage_seconds(self.setup, weight_kind.word_bytes(), false),
-            None => stage_seconds(self.setup, 8, arrangement.scheme == Scheme::Limbs),
-        };
         // The passes after the guard are alike.
-        let [first, last] = [0, passes.len() - 1].map(|at| seconds(&passes[at]).iter().sum());
+        let [first, last] = [0, passes.len() - 1].map(|at| {
+            let weights = weights(passes[at], arrangement);
+            PassSeconds::new(self.setup, arrangement.shortcut.as_ref(), weights).total()
+        });
         let mut seconds = vec![last; passes.len()];
         seconds[0] = first;
         for (index, part) in self.context.divided(&seconds).iter().enumerate() {
@@ -272,68 +280,93 @@ impl<'a> Passes<'a> {
             self.note(&format!("pass {number} resumed from the checkpoint, after column {column}"));
         }
 
-        let mut completions = arrangement.shortcut.as_ref().map(Completions::new);
-        let last = arrangement.shortcut.as_ref().map_or(setup.stages() - 1, |it| it.last_stage);
-        let seconds = stage_seconds(setup, weight_kind.word_bytes(), sweep.has_limbs());
-        let total: f64 = seconds[..=last].iter().sum();
-        progress.fraction = (seconds[..first].iter().sum::<f64>() / total).min(1.0);
-        progress.column = first.checked_sub(1).map_or(0, |stage| outlines[stage].columns);
+        let shortcut = arrangement.shortcut.as_ref();
+        let mut meetings = shortcut.map(|it| Meetings::new(it, &mut sweep)).transpose()?.flatten();
+        let shortcut = shortcut.filter(|_| meetings.is_some());
+        let seconds = PassSeconds::new(setup, shortcut, weights(pass, arrangement));
+        let total = seconds.total();
+        let last = seconds.stages.len() - 1;
+        progress.fraction = (seconds.stages[..first].iter().sum::<f64>() / total).min(1.0);
+        progress.column = sweep.columns();
         progress.columns = outlines[last].columns;
         let gauge = Gauge::new(context, progress);
         let mut sweep = sweep.watched_by(&gauge);
-        for stage in first..setup.stages() {
-            gauge.begin(seconds[stage] / total, setup.expected_counts(stage));
+        for stage in first..=last {
+            gauge.begin(seconds.stages[stage] / total, seconds.counts(setup, stage));
+            let column = sweep.columns();
             let readout = sweep.advance(&mut |_, _| Ok(()));
             self.lacks_disk = matches!(readout, Err(Error::Io { .. }));
-            let column = stage.checked_sub(1).map_or(0, |before| outlines[before].columns);
             let mut readouts = Vec::from_iter(readout.map_err(|it| at_column(it, column))?);
             #[cfg(test)]
             (self.fault)(pass, &mut sweep);
-            if let Some(completions) = &mut completions {
-                readouts.extend(completions.readouts(&sweep, context)?);
+            if let Some(meetings) = &mut meetings {
+                readouts.extend(meetings.readouts(&mut sweep).map_err(|it| at_column(it, column))?);
             }
-            readouts.retain(|&(place, _)| place >= self.emitted);
-            for (place, value) in readouts {
-                if weight_kind == WeightKind::Rounded && value.bits() > ROUNDED_BITS {
-                    return Err(Error::Limit("the counts have outgrown floating point".into()));
-                }
-                self.facts.learn(self.names[place], pass, value)?;
-                self.emit_certain(arrangement)?;
+            let is_too_long = |(_, value): &(usize, BigUint)| value.bits() > ROUNDED_BITS;
+            if weight_kind == WeightKind::Rounded && readouts.iter().any(is_too_long) {
+                return Err(Error::Limit("the counts have outgrown floating point".into()));
             }
-
+            self.learn(readouts, pass, arrangement)?;
             gauge.end(|progress| {
-                progress.column = outlines[stage].columns;
-                progress.columns = outlines[stage.max(last)].columns;
+                progress.column = sweep.columns();
                 progress.memory_bytes = sweep.pool.budget.peak();
             });
 
             let interruption = context.interruption();
             let interrupted = context.team().any(interruption.is_some());
             if let (Some(saver), Some(folder)) = (&mut saver, &mut self.folder) {
-                saver.after_stage(folder, &mut sweep, &self.facts, interrupted || self.declined)?;
+                let must = interrupted || self.declined || stage == last && saver.keeps(last + 1);
+                saver.after_stage(folder, &mut sweep, &self.facts, must)?;
             }
-            // If the shortcut had no room for its completions, the sweep has to go on to the end.
-            if self.declined
-                || stage == last && completions.is_some() && self.first_owed(pass).is_none()
-            {
+            if self.declined {
                 break;
             }
             if interrupted {
                 return Err(interruption.map_or(Error::Cancelled, |own| own.error()));
             }
         }
+        if let Some(meetings) = meetings.filter(|_| !self.declined) {
+            gauge.begin(seconds.own_image / total, OWN_IMAGE_STATES * setup.expected_counts(last));
+            let readout = meetings.last_readout(&mut sweep);
+            let readout = readout.map_err(|it| at_column(it, outlines[last].columns))?;
+            self.learn(Vec::from_iter(readout), pass, arrangement)?;
+            gauge.end(|progress| progress.memory_bytes = sweep.pool.budget.peak());
+            if let (Some(saver), Some(folder)) = (&saver, &mut self.folder) {
+                saver.finish(folder, &mut sweep, &self.facts)?;
+            }
+        }
+        self.paired_after = shortcut.filter(|_| !self.declined).map(|it| it.columns);
         self.report.passes += 1;
         self.report.states = self.report.states.max(sweep.most_counts);
         self.report.additions = self.report.additions.saturating_add(sweep.additions);
         self.report.memory_bytes = self.report.memory_bytes.max(sweep.pool.budget.peak());
         Ok(())
     }
+
+    /// Files some readouts of a pass, and hands on what is then certain.
+    fn learn(
+        &mut self,
+        readouts: Vec<(usize, BigUint)>,
+        pass: Pass,
+        arrangement: &Arrangement,
+    ) -> Result<()> {
+        for (place, value) in readouts {
+            if place >= self.emitted {
+                self.facts.learn(self.names[place], pass, value)?;
+                self.emit_certain(arrangement)?;
+            }
+        }
+        Ok(())
+    }
 }
 
-/// The forecast seconds of each stage on one core.
-pub(super) fn stage_seconds(setup: &SweepSetup, word_bytes: usize, limbs: bool) -> Vec<f64> {
-    let work = (0..setup.stages()).map(|stage| StageWork::new(setup, stage, word_bytes, limbs));
-    work.map(|work| StageSpeed::FRESH.seconds(work, 1.0)).collect()
+/// How a pass holds its counts. Its progress is measured as if no stage were replayed.
+fn weights(pass: Pass, arrangement: &Arrangement) -> PassWeights {
+    PassWeights {
+        word_bytes: pass.map_or(size_of::<u64>(), |it| WeightKind::Modulo(it).word_bytes()),
+        limbs: pass.is_none() && arrangement.scheme == Scheme::Limbs,
+        replayed: false,
+    }
 }
 
 /// Says how far a sweep got before memory ran out.

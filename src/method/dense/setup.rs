@@ -8,6 +8,7 @@ use super::schedule::prune::{Sieve, Thinning};
 use super::schedule::shape::StageShape;
 use super::schedule::stages::Schedule;
 use super::schedule::steady::Steady;
+use super::schedule::strip::InnerStages;
 use super::state::frontier::{PatternCensus, PerBlockSize, counts};
 use super::state::mirror;
 
@@ -20,7 +21,7 @@ use crate::problem::{Problem, Structure};
 use crate::{Error, Result};
 use hashbrown::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// What [`SweepSetup::limbs`] gives on the boards that fill a memory.
 const USUAL_LIMB_BITS: f32 = 48.0;
@@ -39,7 +40,7 @@ pub(crate) struct SweepSetup<'a> {
     pub tuning: Tuning,
     /// In a pass modulo a prime, what an edge of each score multiplies a count by; else 1.
     pub powers: Option<Powers>,
-    pub mirror_tables: mirror::Tables,
+    pub mirror_tables: Arc<mirror::Tables>,
     /// About how many bits the largest count has after each stage.
     pub bits: Vec<f32>,
     /// The stages that repeat, and prune nothing.
@@ -127,10 +128,28 @@ impl<'a> SweepSetup<'a> {
             mode,
             tuning,
             powers: None,
-            mirror_tables: mirror::Tables::default(),
+            mirror_tables: Arc::default(),
             shapes,
             thinned: thinned.into_iter().collect(),
         })
+    }
+
+    /// The setup that runs the stages by which one of this sweep's states becomes a far half.
+    pub fn for_far_half(&self, inner: InnerStages) -> Self {
+        let slots = inner.shapes[0].after.slots.len();
+        let thinned = inner.least_degrees.iter().map(|&it| Thinning::to_least_degrees(it, slots));
+        Self {
+            thinned: thinned.enumerate().collect(),
+            shapes: inner.shapes.iter().map(ShapeSetup::new).collect(),
+            schedule: self.schedule.branch(inner.shapes),
+            matchings: self.matchings,
+            mode: self.mode.clone(),
+            tuning: self.tuning,
+            powers: None,
+            mirror_tables: self.mirror_tables.clone(),
+            bits: Vec::new(),
+            steady: Steady::default(),
+        }
     }
 
     pub fn problem(&self) -> &Problem {
@@ -147,8 +166,7 @@ impl<'a> SweepSetup<'a> {
 
     /// About how many limbs a stage works on.
     pub fn likely_planes(&self, stage: usize) -> usize {
-        let bits = stage.checked_sub(1).map_or(0.0, |before| self.bits[before]);
-        (bits / USUAL_LIMB_BITS).ceil().max(1.0) as usize
+        planes_for(stage.checked_sub(1).map_or(0.0, |before| self.bits[before]))
     }
 
     /// About how many bits the number of covers has, which bounds the count.
@@ -251,6 +269,11 @@ impl<'a> SweepSetup<'a> {
         let sieves = self.thinned.values().map(|thinning| thinning.sieve.bytes());
         plans.filter_map(OnceLock::get).map(Plan::bytes).chain(sieves).sum()
     }
+}
+
+/// About how many limbs a count of so many bits has.
+pub(crate) fn planes_for(bits: f32) -> usize {
+    (bits / USUAL_LIMB_BITS).ceil().max(1.0) as usize
 }
 
 /// The `work` on each task, in order. Threads are started only if it `is_large`.

@@ -1,7 +1,7 @@
 //! The switches of the fast paths. None changes a count, and the tests throw them all.
 
 use super::kernel::lanes::MOST_NARROW_LANES;
-use crate::method::Mode;
+use crate::method::{Mode, Role};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
@@ -18,8 +18,10 @@ pub(crate) struct Tuning {
     pub worthwhile: f64,
     /// A period of stages is recorded if it can then be played so many times; `usize::MAX` is never.
     pub least_plays: usize,
-    /// The time to make one set of completions, in columns of a replay; infinity turns them off.
-    pub completions_cost: f64,
+    /// Multiplies the forecast time of a shortcut's meetings; infinity turns the shortcut off.
+    pub meeting_price: f64,
+    /// Takes the shortcut only if the whole sweep does not fit, for a second opinion.
+    pub prefers_whole: bool,
     /// Narrows the limbs as if a stage could multiply a count by this.
     pub least_growth: u128,
     /// Residues are taken modulo primes of at most this many bits.
@@ -63,7 +65,8 @@ impl Tuning {
             prune: true,
             worthwhile: 1e5,
             least_plays: 3,
-            completions_cost: 18.0,
+            meeting_price: 1.0,
+            prefers_whole: mode.other_order || mode.role == Role::Alternative,
             least_growth: 1,
             prime_bits: 63,
             always_guard: false,

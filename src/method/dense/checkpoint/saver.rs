@@ -1,7 +1,8 @@
 //! When a pass is saved, and which snapshot it may go on from.
 //!
 //! A pass keeps its latest snapshot. It also keeps the last one from before pruning can begin. That
-//! state knows nothing of the far edge, so a longer board can go on from it.
+//! state knows nothing of the far edge, so a longer board can go on from it. A pass that stops in the
+//! middle of the board keeps the state there instead.
 
 use super::Folder;
 use super::ledger::Snapshot;
@@ -146,32 +147,47 @@ impl<'a> Saver<'a> {
         Ok(())
     }
 
-    /// Saves the pass if it is over, is about to `stop`, or would otherwise lose too much.
+    /// Saves the pass if it is over, if it `must` be saved, or would otherwise lose too much.
     pub fn after_stage(
         &mut self,
         folder: &mut Folder,
         sweep: &mut Sweep,
         facts: &Facts,
-        stop: bool,
+        must: bool,
     ) -> Result<()> {
         let boundary = sweep.position.boundary;
         // The next stage is taken to be as long as this one.
         let at_risk = self.saved.elapsed() + self.stage_began.elapsed();
         let interval = self.context.checkpoint_every.unwrap_or(USUAL_INTERVAL);
         let due = self.context.team().any(at_risk >= interval);
-        if due || stop || boundary == self.setup.stages() || Some(boundary) == self.unpruned {
-            self.save(folder, sweep, facts)?;
+        if due || must || boundary == self.setup.stages() || Some(boundary) == self.unpruned {
+            self.save(folder, sweep, facts, boundary == self.setup.stages())?;
             self.saved = Instant::now();
         }
         self.stage_began = Instant::now();
         Ok(())
     }
 
-    fn save(&self, folder: &mut Folder, sweep: &mut Sweep, facts: &Facts) -> Result<()> {
+    /// Whether a longer board could go on from the state at a boundary, and it is to be kept for that.
+    pub fn keeps(&self, boundary: usize) -> bool {
+        self.unpruned.is_some_and(|last| boundary <= last)
+    }
+
+    /// Saves the facts of a pass that a shortcut has brought to its end.
+    pub fn finish(&self, folder: &mut Folder, sweep: &mut Sweep, facts: &Facts) -> Result<()> {
+        self.save(folder, sweep, facts, true)
+    }
+
+    fn save(
+        &self,
+        folder: &mut Folder,
+        sweep: &mut Sweep,
+        facts: &Facts,
+        is_over: bool,
+    ) -> Result<()> {
         let Position { boundary, checksum, carry } = sweep.position;
         let cells = self.setup.schedule.stages[boundary - 1].cells.end as u64;
-        let is_over = boundary == self.setup.stages();
-        let serves_longer = !is_over && self.unpruned.is_some_and(|last| boundary <= last);
+        let serves_longer = !is_over && self.keeps(boundary);
         let is_superseded = |old: &Snapshot| {
             let is_passed = serves_longer && old.cells <= cells;
             self.is_of_this_pass(old) && (old.serves == Some(self.serves) || is_passed)

@@ -7,5 +7,6 @@ pub(super) mod loops;
 pub(super) mod narrow;
 pub(super) mod packing;
 pub(super) mod pairing;
+pub(super) mod products;
 pub(super) mod tiles;
 pub(super) mod transpose;

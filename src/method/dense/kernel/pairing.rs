@@ -158,9 +158,21 @@ impl<A: Weight, const L: usize> Pairing<'_, A, L> {
         if pairs <= SMALL_PAIRS {
             let a = self.scratch[start..].first_chunk().expect("there is room");
             let ranks = self.orders.get(pairs, order);
-            return small_factors(self.weight, pairs, a, ranks, |rank, factor| {
-                completions[rank] = factor
-            });
+            let weight = self.weight;
+            return vectorised(
+                self.arch,
+                #[inline(always)]
+                |_| {
+                    small_factors(
+                        weight,
+                        pairs,
+                        a,
+                        ranks,
+                        #[inline(always)]
+                        |rank, factor| completions[rank] = factor,
+                    )
+                },
+            );
         }
         for (partner, part) in completions.chunks_mut(size(pairs - 1)).enumerate() {
             let first = first + partner * part.len();

@@ -12,3 +12,4 @@ pub(super) mod shape;
 pub(super) mod shortcut;
 pub(super) mod stages;
 pub(super) mod steady;
+pub(super) mod strip;

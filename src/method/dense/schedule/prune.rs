@@ -42,6 +42,18 @@ impl Thinning {
         is_near && !schedule.shape(stage).skips
     }
 
+    /// Drops the patterns that fall short of the `least` degree in one of so many slots.
+    pub fn to_least_degrees(least: Pattern, slots: usize) -> Self {
+        let at_least = |slot: usize| Inequality {
+            plus: Pattern::default(),
+            minus: Pattern::mask([slot]),
+            bound: -i32::from(least.degree(slot)),
+        };
+        let inequalities = Vec::from_iter((0..slots).map(at_least));
+        let sieve = (least.degrees() > 0).then(|| Inequalities::new(&inequalities, slots));
+        Self { sieve: Sieve(Vec::from_iter(sieve)), surviving: [1.0; _] }
+    }
+
     /// After a stage that admits so many `counts`. Its random patterns depend on the stage alone.
     pub fn new(
         schedule: &Schedule,

@@ -1,150 +1,103 @@
 //! The later readouts of a long strip, from a sweep of little more than half of it.
 //!
-//! If all columns are alike and the strip reads the same from right to left, the state after m
-//! columns is also the far end of a longer board. With r columns in the frontier, it meets the state
-//! after j ≥ m columns in the board of j + r + m. So it gives the readouts from 2m + r on, one with
-//! each further column, and a few such states give all that the sweep does not reach.
+//! With r columns in the frontier, the [far half](super::strip) of m columns meets the state after
+//! j ≥ m columns in the board of j + r + m. So it gives the readouts from 2m + r on, one with each
+//! further column, and a few far halves give all that the sweep does not reach.
+//!
+//! For example, let r = 2 and let the table up to 32 stop after 18 columns. The far half of 12 columns
+//! gives the boards 26 to 32, and that of 5 gives 19 to 25. The board 32 by itself needs 15 columns.
 
 use super::stages::Schedule;
-use super::steady::Steady;
-use crate::method::dense::state::pattern::{Pattern, Step};
-use crate::method::dense::tuning::Tuning;
-use crate::problem::{Adjacency, Edge, Structure};
+use super::strip::{InnerStages, ReversibleStrip};
+use std::sync::Arc;
 
-/// A replay has surely begun after this many periods, if it begins at all.
-const SETTLING: usize = 10;
-/// The places to stop that are tried, from the middle of the strip to its end.
-const TRIALS: usize = 128;
-
-/// The state after `far` columns serves the boards of up to `longest`.
-#[derive(Clone, Copy, Debug)]
+/// The state after `far` columns, as the far half of some boards.
+#[derive(Clone, Debug)]
 pub(crate) struct Meeting {
     pub far: usize,
-    pub longest: usize,
+    /// The columns of their near halves, in ascending order. They all have one layout.
+    pub nears: Vec<usize>,
+    /// Whether the last state of the sweep meets its own image. That uses the state up, and needs
+    /// no room for a copy.
+    pub is_own_image: bool,
+}
+
+impl Meeting {
+    pub fn last_near(&self) -> usize {
+        self.nears[self.nears.len() - 1]
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shortcut {
-    pub rows: usize,
-    /// The columns of the frontier.
-    pub reach: usize,
+    pub strip: Arc<ReversibleStrip>,
+    /// The columns that are swept.
+    pub columns: usize,
     pub meetings: Vec<Meeting>,
-    /// The sweep may stop after this stage.
-    pub last_stage: usize,
-    /// Its time, over that of the whole sweep.
-    pub share: f64,
 }
 
 impl Shortcut {
-    /// The quickest, if the strip has one that is quicker than its whole sweep.
-    pub fn of(schedule: &Schedule, steady: &Steady, tuning: &Tuning) -> Option<Self> {
-        let problem = &schedule.adjacency.problem;
-        let stages = &schedule.stages;
-        let replayed = steady.stages.clone().nth(SETTLING * steady.period)?;
-        let least_far = stages[replayed].columns + 1;
-        let steady_columns = stages[steady.stages.end - 1].columns;
-        let (rows, reach) = reversible(&schedule.adjacency)?;
-        let columns = problem.cells / rows;
-        // The longest board of fewer than so many columns that has a readout.
-        let longest_below = |columns: usize| {
-            let shorter = problem.readouts.partition_point(|&cells| cells < columns * rows);
-            problem.readouts[..shorter].last().map_or(0, |cells| cells / rows)
-        };
-        // From the longest board down, each far half is as short as it can be, and so serves most.
-        let stopping_at = |stop: usize| {
-            let mut meetings = Vec::new();
-            let mut longest = longest_below(columns + 1);
-            while longest > stop {
-                let far = longest.saturating_sub(reach + stop).max(least_far);
-                let shortest = 2 * far + reach;
-                if shortest > longest || far > stop {
-                    return None;
+    /// Those that are worth pricing. They stop in the middle, or at growing distances beyond it.
+    /// The pairing with a state's own image can be used only if it `may_divide` by 2, or need not.
+    pub fn candidates(
+        schedule: &Schedule,
+        strip: &Arc<ReversibleStrip>,
+        may_divide: bool,
+    ) -> impl Iterator<Item = Self> {
+        let middle = strip.columns().saturating_sub(strip.reach).div_ceil(2);
+        let distances =
+            std::iter::successors(Some(0), |distance| Some(distance + 1 + distance / 4));
+        let stops = distances.map(move |distance| middle + distance);
+        let stops = stops.take_while(|stop| stop + strip.reach < strip.columns());
+        stops.filter_map(move |stop| Self::stopping_at(schedule, strip, stop, may_divide))
+    }
+
+    /// From the longest board down, each far half is as short as it can be, and so serves the most.
+    fn stopping_at(
+        schedule: &Schedule,
+        strip: &Arc<ReversibleStrip>,
+        columns: usize,
+        may_divide: bool,
+    ) -> Option<Self> {
+        let readouts = schedule.adjacency.problem.readouts.iter().rev();
+        let mut boards = readouts.map(|cells| cells / strip.rows).peekable();
+        let mut meetings: Vec<Meeting> = Vec::new();
+        while let Some(&longest) = boards.peek().filter(|&&board| board > columns) {
+            let far = longest.saturating_sub(strip.reach + columns).max(strip.shortest_half);
+            let shortest = (2 * far + strip.reach).max(columns + 1);
+            if shortest > longest {
+                return None;
+            }
+            let is_own_image = far == columns
+                && (may_divide || strip.inner_stages(schedule, far, None).shared_edges == 0);
+            let first = meetings.len();
+            while let Some(board) = boards.next_if(|&board| board >= shortest) {
+                let near = board - strip.reach - far;
+                let is_alike = |it: &&mut Meeting| strip.layout(it.nears[0]) == strip.layout(near);
+                match meetings[first..].iter_mut().find(is_alike) {
+                    Some(meeting) => meeting.nears.push(near),
+                    None => meetings.push(Meeting { far, nears: vec![near], is_own_image }),
                 }
-                meetings.push(Meeting { far, longest });
-                longest = longest_below(shortest);
             }
-            let cost = stop as f64 + meetings.len() as f64 * tuning.completions_cost;
-            let last_stage = stages.partition_point(|stage| stage.columns < stop);
-            Some(Self { rows, reach, meetings, last_stage, share: cost / columns as f64 })
-        };
-        let stops = (0..TRIALS).map(|trial| (columns + columns * trial / TRIALS) / 2);
-        let shortcuts = stops.filter(|&stop| stop < steady_columns).filter_map(stopping_at);
-        let best =
-            shortcuts.filter(|it| it.share < 1.0).min_by(|a, b| a.share.total_cmp(&b.share))?;
-        let whole_columns = rows * reach + usize::from(problem.apex);
-        (schedule.frontier_after(best.last_stage).len() == whole_columns).then_some(best)
-    }
-
-    /// Steps that decide the edges inside the frontier after a stage, in at least one stage of their
-    /// own. Each of those touches little more than half of the frontier.
-    pub fn inner_stages(schedule: &Schedule, stage: usize) -> Vec<Vec<Step>> {
-        let adjacency = &schedule.adjacency;
-        let frontier = schedule.frontier(stage + 1);
-        let mut waiting = Vec::new();
-        // The apex comes first, and has an edge to every column.
-        for (slot, &cell) in frontier.iter().enumerate().skip(adjacency.problem.apex.into()) {
-            let lower = |(_, other)| frontier[..slot].iter().position(|&it| it == other);
-            let edge = |lower| Step::edge([lower as u8, slot as u8]);
-            waiting.extend(adjacency.edges_at(cell).filter_map(lower).map(edge));
         }
-        let mut stages = vec![Vec::new()];
-        let mut active = Pattern::default();
-        while !waiting.is_empty() {
-            waiting.sort_by_key(|step| (active | step.touched()).slots());
-            if (active | waiting[0].touched()).slots() > frontier.len() / 2 + 2 {
-                stages.push(Vec::new());
-                active = Pattern::default();
-            }
-            active = active | waiting[0].touched();
-            stages.last_mut().expect("one was begun").push(waiting.remove(0));
+        for meeting in &mut meetings {
+            meeting.nears.reverse();
         }
-        stages
+        (!meetings.is_empty()).then(|| Self { strip: strip.clone(), columns, meetings })
     }
 
-    /// For each slot after the stage `near`, the slot that it meets after the stage `far`.
-    pub fn slots_met(&self, schedule: &Schedule, near: usize, far: usize) -> Vec<usize> {
-        let &Self { rows, reach, .. } = self;
-        let places = |stage: usize| {
-            let apex = schedule.adjacency.problem.cells;
-            let first = schedule.stages[stage].columns;
-            let place = move |cell| (cell != apex).then(|| (cell / rows - first, cell % rows));
-            schedule.frontier(stage + 1).into_iter().map(place)
-        };
-        let turn = |(column, row): (usize, usize)| (reach - 1 - column, row);
-        let slot = |place: Option<_>| places(far).position(|it| it == place.map(turn));
-        places(near).map(|place| slot(place).expect("the frontier is whole columns")).collect()
+    pub fn last_stage(&self) -> usize {
+        self.strip.last_stage(self.columns)
     }
-}
 
-/// The rows, and the columns that an edge can span, if the problem is of plain tours, every column
-/// has the same edges, and exchanging left and right keeps them.
-fn reversible(adjacency: &Adjacency) -> Option<(usize, usize)> {
-    let problem = &adjacency.problem;
-    let rows = adjacency.columns().next()?.len();
-    let is_plain = problem.structure == Structure::Tour
-        && problem.edges.iter().all(|edge| *edge == Edge::new(edge.u, edge.v))
-        && adjacency.columns().all(|cells| cells.len() == rows);
-    // The edges of a cell, each as the columns that it leads on and a row. The apex has no row.
-    let edges = |cell: usize, keep: &dyn Fn(isize) -> bool| {
-        let span = |other: usize| (other / rows) as isize - (cell / rows) as isize;
-        let place = |(_, other)| {
-            if other == problem.cells { (0, rows) } else { (span(other), other % rows) }
-        };
-        let mut edges = Vec::from_iter(adjacency.edges_at(cell).map(place).filter(|it| keep(it.0)));
-        edges.sort_unstable();
-        edges
-    };
-    let columns = (problem.cells / rows) as isize;
-    // The first column shows every edge to the right. Those to the left must be their images.
-    let is_like_the_first = |cell: usize| {
-        let column = (cell / rows) as isize;
-        let row = cell % rows;
-        let leftward = edges(row, &|span| (1..=column).contains(&span));
-        let mut expected = edges(row, &|span| column + span < columns);
-        expected.extend(leftward.into_iter().map(|(span, row)| (-span, row)));
-        expected.sort_unstable();
-        edges(cell, &|_| true) == expected
-    };
-    let reach = (0..rows).flat_map(|row| edges(row, &|_| true)).map(|edge| edge.0).max()?;
-    (is_plain && (0..problem.cells).all(is_like_the_first)).then_some((rows, reach as usize))
+    pub fn inner_stages(&self, schedule: &Schedule, meeting: &Meeting) -> InnerStages {
+        let near = (!meeting.is_own_image).then(|| meeting.last_near());
+        self.strip.inner_stages(schedule, meeting.far, near)
+    }
+
+    /// The readout in which two states meet.
+    pub fn readout(&self, schedule: &Schedule, near: usize, far: usize) -> usize {
+        let cells = (near + self.strip.reach + far) * self.strip.rows;
+        schedule.adjacency.problem.readouts.binary_search(&cells).expect("they meet for a readout")
+    }
 }

@@ -87,6 +87,27 @@ impl<'a> Schedule<'a> {
         Ok(Self { adjacency, order, stages, shapes: shapes.items, mirrored, frontiers })
     }
 
+    /// A schedule that goes on from a state of this one, by stages that finish no cell. It is only
+    /// for running them, and does not know which cell is in which slot.
+    pub fn branch(&self, shapes: Vec<StageShape>) -> Self {
+        let outline = |shape| Outline {
+            shape,
+            cells: 0..0,
+            inner: Box::default(),
+            columns: 0,
+            first_of_shape: true,
+            frontier: 0..0,
+        };
+        Self {
+            adjacency: self.adjacency.clone(),
+            order: Vec::new(),
+            stages: (0..shapes.len()).map(outline).collect(),
+            shapes,
+            mirrored: self.mirrored,
+            frontiers: Vec::new(),
+        }
+    }
+
     pub fn shape(&self, stage: usize) -> &StageShape {
         &self.shapes[self.stages[stage].shape]
     }

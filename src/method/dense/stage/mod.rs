@@ -1,11 +1,13 @@
 //! Running a stage: its jobs are batched, routed, gathered into scratch and added up.
 
 pub(super) mod batch;
-pub(super) mod completions;
+mod completions;
+mod couples;
 pub(super) mod cpu;
 mod dispatch;
 mod far_half;
 mod gather;
+pub(super) mod meetings;
 mod placement;
 mod play;
 pub(super) mod program;

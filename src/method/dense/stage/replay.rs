@@ -106,10 +106,10 @@ pub(crate) struct Replay<'a> {
     word_bytes: usize,
     pub state: MmapMut,
     /// The array that the next tape fills.
-    spare: MmapMut,
+    spare: Option<MmapMut>,
 }
 
-fn in_bytes(words: &Range<usize>, word_bytes: usize) -> Range<usize> {
+pub(super) fn in_bytes(words: &Range<usize>, word_bytes: usize) -> Range<usize> {
     words.start * word_bytes..words.end * word_bytes
 }
 
@@ -130,7 +130,7 @@ impl<'a> Replay<'a> {
     ) -> Option<Self> {
         let word_bytes = pool.word_bytes();
         let mut state = reserve(Self::array_bytes(&tapes, word_bytes), &pool.budget).ok()?;
-        let spare = reserve(state.len(), &pool.budget).ok()?;
+        let spare = Some(reserve(state.len(), &pool.budget).ok()?);
         for next in 0..tapes.len() {
             let previous = (next + tapes.len() - 1) % tapes.len();
             let mut between = HashMap::with_capacity(tapes[previous].totals.blocks as usize);
@@ -155,15 +155,19 @@ impl<'a> Replay<'a> {
         self.tapes.last().expect("a period has a stage")
     }
 
-    /// Copies the state back to the pool, for the jobs at a boundary.
-    pub fn unload(self, boundary: usize, pool: &Pool) -> Result<Jobs> {
-        let Self { setup, mut tapes, word_bytes, state, spare } = self;
-        let last = tapes.pop().expect("a period has a stage");
-        drop((tapes, spare));
+    /// Frees all but the state and the tape that describes it. No tape can be played afterwards.
+    pub fn stop(&mut self) {
+        self.tapes.drain(..self.tapes.len() - 1);
+        self.spare = None;
+    }
+
+    /// Copies the state to a pool, for the jobs at a boundary.
+    pub fn copy_to(&self, pool: &Pool, boundary: usize) -> Result<Jobs> {
+        let Self { setup, word_bytes, ref state, .. } = *self;
         let passive = setup.schedule.passive(boundary);
         let mut jobs = Jobs::default();
         let mut spares = Spares::default();
-        for (key, words) in last.blocks(setup) {
+        for (key, words) in self.last().blocks(setup) {
             let mut block = pool.take(setup.pairs(key.ends()), &mut spares)?;
             pool.write(&mut block, 0).copy_from_slice(&state[in_bytes(&words, word_bytes)]);
             jobs.insert(passive, (key, block));
@@ -203,7 +207,8 @@ impl<'a> Replay<'a> {
             totals.read = totals.read.wrapping_add(self.sum(start..end));
         }
         let before = &self.state[..];
-        let mut unfilled = &mut self.spare[PIECE * self.word_bytes..];
+        let spare = self.spare.as_mut().expect("the replay has not stopped");
+        let mut unfilled = &mut spare[PIECE * self.word_bytes..];
         let mut waiting = tape.tracks.iter().map(|track| {
             let after = unfilled.split_off_mut(..track.words * self.word_bytes);
             (track, after.expect("the array has room"))
@@ -239,7 +244,7 @@ impl<'a> Replay<'a> {
                 totals.add(outcome?);
             }
         }
-        std::mem::swap(&mut self.state, &mut self.spare);
+        std::mem::swap(&mut self.state, spare);
         self.tapes.rotate_left(1);
         Ok(totals)
     }

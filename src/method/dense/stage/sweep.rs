@@ -53,7 +53,7 @@ pub(crate) struct Sweep<'a> {
     pub additions: u64,
     /// It is told the counts that a stage makes, as they are made.
     gauge: Option<&'a Gauge<'a>>,
-    context: &'a Context,
+    pub(super) context: &'a Context,
     workers: Vec<Worker>,
     scratch_bytes: usize,
     /// What is claimed from the budget for the plans, for the lists of blocks, and for a replay.
@@ -69,6 +69,14 @@ pub(crate) struct Sweep<'a> {
 /// A stage that can be saved, or that other ranks wait for, is not abandoned half done.
 fn is_interruptible(context: &Context) -> bool {
     context.checkpoint.is_none() && context.team().ranks == 1
+}
+
+/// The error for a checksum that does not hold.
+pub(super) fn state_changed(column: usize) -> Error {
+    Error::CheckFailed(format!(
+        "the state changed between two stages, after column {column}: memory or disk is faulty; \
+         test the machine and count again"
+    ))
 }
 
 impl<'a> Sweep<'a> {
@@ -119,6 +127,12 @@ impl<'a> Sweep<'a> {
 
     pub fn watched_by(self, gauge: &'a Gauge<'a>) -> Self {
         Self { gauge: Some(gauge), ..self }
+    }
+
+    /// The columns that are whole.
+    pub fn columns(&self) -> usize {
+        let last = self.position.boundary.checked_sub(1);
+        last.map_or(0, |stage| self.setup.schedule.stages[stage].columns)
     }
 
     pub fn has_limbs(&self) -> bool {
@@ -183,11 +197,7 @@ impl<'a> Sweep<'a> {
         context.team().total(&mut goal);
         let [read, written, carries, counts, additions] = totals;
         if read != self.position.checksum {
-            let column = setup.schedule.stages[stage].columns;
-            return Err(Error::CheckFailed(format!(
-                "the state changed between two stages, after column {column}: memory or disk is \
-                 faulty; test the machine and count again"
-            )));
+            return Err(state_changed(setup.schedule.stages[stage].columns));
         }
         self.position = Position { boundary: stage + 1, checksum: written, carry: carries > 0 };
         self.most_counts = self.most_counts.max(counts);
@@ -195,7 +205,7 @@ impl<'a> Sweep<'a> {
         Ok(readout.map(|readout| (readout, self.weight_kind.value(&goal))))
     }
 
-    fn next_stage(&mut self, recorded: bool) -> (Stage<'_>, &mut [Worker]) {
+    pub(super) fn next_stage(&mut self, recorded: bool) -> (Stage<'_>, &mut [Worker]) {
         let stage = Stage {
             setup: self.setup,
             index: self.position.boundary,
@@ -291,12 +301,14 @@ impl<'a> Sweep<'a> {
     }
 
     /// Hands the state back to the store, if a replay holds it.
-    fn end_replay(&mut self) -> Result<()> {
-        let Some(replay) = self.replay.take() else { return Ok(()) };
+    pub(super) fn end_replay(&mut self) -> Result<()> {
+        let Some(mut replay) = self.replay.take() else { return Ok(()) };
         // One of the two arrays makes way for the pool.
         self.pool.budget.release(replay.state.len());
         self.replay_bytes -= replay.state.len();
-        let jobs = replay.unload(self.position.boundary, &self.pool)?;
+        replay.stop();
+        let jobs = replay.copy_to(&self.pool, self.position.boundary)?;
+        drop(replay);
         self.give_up_replay();
         self.store.put(jobs, &self.pool)
     }

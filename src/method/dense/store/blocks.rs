@@ -236,20 +236,31 @@ impl Pool {
         }
     }
 
+    /// A pool with the same words and planes, of which nothing is touched.
+    pub fn empty_twin(&self) -> Result<Self> {
+        let mut twin = Self::new(self.word_bytes, self.capacity, self.budget.clone())?;
+        for _ in 1..self.planes() {
+            twin.add_plane()?;
+        }
+        Ok(twin)
+    }
+
+    /// A copy of a block in a [twin](Self::empty_twin), taken from that one's `spares`.
+    pub fn copy_to(&self, twin: &Self, block: &Block, spares: &mut Spares) -> Result<Block> {
+        let mut copy = twin.take(block.pairs(), spares)?;
+        for plane in 0..self.planes() {
+            twin.write::<u8>(&mut copy, plane).copy_from_slice(self.read(block, plane));
+        }
+        Ok(copy)
+    }
+
     /// Moves `blocks`, which must be all that are in use, to new planes and frees the old ones.
     pub fn compact(&mut self, blocks: Vec<&mut Block>) -> Result<()> {
-        let mut fresh = Self::new(self.word_bytes, self.capacity, self.budget.clone())?;
-        for _ in 1..self.planes() {
-            fresh.add_plane()?;
-        }
+        let fresh = self.empty_twin()?;
         let mut spares = Spares::default();
         let mut copies = Vec::new();
         for block in &blocks {
-            let mut copy = fresh.take(block.pairs(), &mut spares)?;
-            for plane in 0..self.planes() {
-                fresh.write::<u8>(&mut copy, plane).copy_from_slice(self.read(block, plane));
-            }
-            copies.push(copy);
+            copies.push(self.copy_to(&fresh, block, &mut spares)?);
         }
         // Nothing has changed until here, so a failure leaves the blocks where they were.
         for (block, copy) in blocks.into_iter().zip(copies) {

@@ -20,7 +20,21 @@ pub(crate) type Job<'a> = (Pattern, &'a mut [Option<KeyedBlock>]);
 #[derive(Default)]
 pub(crate) struct Bucket(Vec<Option<KeyedBlock>>);
 
+impl FromIterator<KeyedBlock> for Bucket {
+    fn from_iter<I: IntoIterator<Item = KeyedBlock>>(entries: I) -> Self {
+        Self(entries.into_iter().map(Some).collect())
+    }
+}
+
 impl Bucket {
+    pub fn entries(&self) -> impl Iterator<Item = &KeyedBlock> {
+        self.0.iter().flatten()
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = KeyedBlock> {
+        self.0.into_iter().flatten()
+    }
+
     pub fn jobs(&mut self, passive: Pattern) -> impl Iterator<Item = Job<'_>> {
         let job = move |entry: &Option<KeyedBlock>| {
             entry.as_ref().map_or(passive, |entry| entry.0 & passive)
@@ -73,7 +87,7 @@ impl Jobs {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &KeyedBlock> {
-        self.buckets.iter().flat_map(|bucket| &bucket.0).flatten()
+        self.buckets.iter().flat_map(Bucket::entries)
     }
 
     pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
@@ -83,7 +97,7 @@ impl Jobs {
     /// The entries of each part.
     pub fn split(self, partition: &Partition) -> Vec<Vec<KeyedBlock>> {
         let mut parts: Vec<Vec<KeyedBlock>> = (0..partition.parts).map(|_| Vec::new()).collect();
-        for entry in self.buckets.into_iter().flat_map(|bucket| bucket.0).flatten() {
+        for entry in self.buckets.into_iter().flat_map(Bucket::into_entries) {
             parts[partition.owner(entry.0)].push(entry);
         }
         parts

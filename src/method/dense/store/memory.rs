@@ -16,6 +16,11 @@ pub(crate) trait Store {
     /// Collects blocks, which are grouped by the jobs of the open boundary.
     fn put(&mut self, jobs: Jobs, pool: &Pool) -> Result<()>;
 
+    /// All the blocks of the open boundary, if they lie in this process's pool.
+    fn in_pool(&self) -> Option<&Jobs> {
+        None
+    }
+
     /// Writes the blocks that this process has collected, as [records](record).
     fn export(&mut self, pool: &Pool, out: &mut dyn Write) -> io::Result<()>;
 }
@@ -40,6 +45,10 @@ impl Store for Memory {
     fn put(&mut self, jobs: Jobs, _: &Pool) -> Result<()> {
         self.collected.merge(jobs);
         Ok(())
+    }
+
+    fn in_pool(&self) -> Option<&Jobs> {
+        Some(&self.collected)
     }
 
     fn export(&mut self, pool: &Pool, out: &mut dyn Write) -> io::Result<()> {

@@ -88,7 +88,8 @@ fn one_pass_through_a_disk_is_preferred_to_many_in_memory() {
 fn a_sweep_that_outgrows_its_forecast_goes_on_in_residues() {
     let problem = strip(3, 200, true);
     let context = Context::default();
-    let mut whole = prepared(&problem, None, Tuning { prune: false, ..eager() });
+    let mut whole =
+        prepared(&problem, None, Tuning { prune: false, meeting_price: f64::INFINITY, ..eager() });
     let (_, roomy) = counted(&whole, &context).unwrap();
     // Leave the limbs room for only a part of the board.
     let spare = context.memory_budget() - roomy.memory_bytes;

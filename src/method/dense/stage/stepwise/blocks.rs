@@ -117,8 +117,6 @@ struct BlockPlace {
 pub(crate) struct BlockList<'a> {
     /// They never move once they are written.
     chunks: Vec<Vec<u64>>,
-    /// In place of the chunks, somebody else's array.
-    borrowed: Option<&'a [u8]>,
     places: Vec<(Pattern, BlockPlace)>,
     /// The words in all the chunks.
     words: usize,
@@ -133,31 +131,12 @@ impl<'a> BlockList<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         Self {
             chunks: Vec::new(),
-            borrowed: None,
             places: Vec::new(),
             words: 0,
             coming: 0,
             limbs: 1,
             account: budget.account(),
         }
-    }
-
-    /// The blocks that begin at these words of an array, which has words of 4 or 8 bytes.
-    pub fn borrowing(
-        array: &'a [u8],
-        word_bytes: usize,
-        starts: &mut dyn Iterator<Item = (Pattern, usize)>,
-        budget: &'a Budget,
-    ) -> Result<Self> {
-        let mut list = Self { borrowed: Some(array), ..Self::new(budget) };
-        for (key, start) in starts {
-            list.account.add(INDEX_BYTES)?;
-            let start = u32::try_from(start * word_bytes / 4);
-            let start = start.map_err(|_| budget.exhausted())?;
-            let word_bytes = word_bytes as u8;
-            list.places.push((key, BlockPlace { chunk: 0, start, word_bytes, has_tours: false }));
-        }
-        Ok(list)
     }
 
     /// Keeps some counts, none of which has more bits than `bound`.
@@ -214,7 +193,7 @@ impl<'a> BlockList<'a> {
 
     fn at(&self, key: Pattern, place: BlockPlace) -> StoredBlock<'_> {
         let BlockPlace { chunk, start, word_bytes, has_tours } = place;
-        let chunk = self.borrowed.unwrap_or_else(|| cast_slice(&self.chunks[usize::from(chunk)]));
+        let chunk: &[u8] = cast_slice(&self.chunks[usize::from(chunk)]);
         let (before, rest) = chunk.split_at(4 * start as usize);
         let tours = before.last_chunk().filter(|_| has_tours).copied();
         StoredBlock {

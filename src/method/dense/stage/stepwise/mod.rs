@@ -1,8 +1,8 @@
 //! The plain sweep over blocks, which goes forth and back.
 //!
-//! A count needs each state once, and the fast executors make it with plans and lanes. Heat maps,
-//! samples and the shortcut of a long table need any block of a state again, and the way back needs
-//! the steps inside a stage too. So this sweep takes one job at a time, and one step at a time.
+//! A count needs each state once, and the fast executors make it with plans and lanes. Heat maps
+//! and samples need any block of a state again, and the way back needs the steps inside a stage too.
+//! So this sweep takes one job at a time, and one step at a time.
 //!
 //! - how counts are added and kept: [`arithmetic`], [`blocks`], [`kept`];
 //! - one step, and one stage: [`step`], [`sweep`];

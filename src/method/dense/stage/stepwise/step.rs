@@ -10,8 +10,7 @@ use super::kept::Stepwise;
 use crate::Result;
 use crate::method::dense::kernel::tiles::{TILE, TileTerm, Tiler};
 use crate::method::dense::state::operation::{BlockTerm, Operation};
-use crate::method::dense::state::pattern::{Decides, Effect, Pattern, Step};
-use hashbrown::HashMap;
+use crate::method::dense::state::pattern::{Effect, Pattern, Step};
 
 pub(super) type Keyed<'b> = (Pattern, StoredBlock<'b>);
 
@@ -48,12 +47,6 @@ fn operations(step: &Step, from: Pattern, mut visit: impl FnMut(Pattern, Operati
         Effect::Join(..) if transition.to.ends() == 0 => {}
         effect => visit(transition.to, Operation::of(effect, transition.positions(from))),
     });
-}
-
-/// Whether a step can be taken [in place](JobStepper::in_place). It must leave every block as it is
-/// and only add to some, and nothing may need folding before the next.
-pub(super) fn is_in_place(step: &Step, sweep: &Stepwise) -> bool {
-    step.decides == Decides::Edge && !step.choices[0].forced && !sweep.arithmetic.is_lazy
 }
 
 impl<'a> JobStepper<'a> {
@@ -96,12 +89,9 @@ impl<'a> JobStepper<'a> {
         (end, end + longest_result)
     }
 
-    /// The counts after one step, or after any number that can be taken in place.
-    pub fn forth(&mut self, steps: &[Step], mut before: Vec<Keyed>) -> Result<BlockList<'a>> {
+    /// The counts after a step.
+    pub fn forth(&mut self, step: &Step, mut before: Vec<Keyed>) -> Result<BlockList<'a>> {
         let sweep = self.sweep;
-        let Some(step) = steps.first().filter(|step| !is_in_place(step, sweep)) else {
-            return self.in_place(steps, &before);
-        };
         let mut after = BlockList::new(sweep.budget);
         for group in groups(step, &mut before) {
             sweep.context.proceed()?;
@@ -119,62 +109,6 @@ impl<'a> JobStepper<'a> {
                 });
                 sweep.keep(&mut after, to, &mut words[result])?;
             }
-        }
-        Ok(after)
-    }
-
-    /// Most blocks take no part in an edge. So a job is unpacked once for a run of edges, and each
-    /// edge adds to the blocks where they lie.
-    fn in_place(&mut self, edges: &[Step], before: &[Keyed]) -> Result<BlockList<'a>> {
-        let sweep = self.sweep;
-        sweep.context.proceed()?;
-        let mut starts = HashMap::with_capacity(before.len());
-        let mut blocks = Vec::new();
-        let mut end = 0;
-        let mut start_of = |key: Pattern, blocks: &mut Vec<(Pattern, usize)>| {
-            *starts.entry(key).or_insert_with(|| {
-                blocks.push((key, end));
-                end += block_length(key);
-                end - block_length(key)
-            })
-        };
-        for &(key, _) in before {
-            start_of(key, &mut blocks);
-        }
-        let mut sums = Vec::new();
-        let mut insertions = Vec::new();
-        for edge in edges {
-            for block in 0..blocks.len() {
-                let (from, source) = blocks[block];
-                operations(edge, from, |to, operation| {
-                    if to != from {
-                        let is_insertion = matches!(operation, Operation::Insert(..));
-                        let list = if is_insertion { &mut insertions } else { &mut sums };
-                        list.push((BlockTerm { operation, source }, to, start_of(to, &mut blocks)));
-                        self.additions += block_length(from) as u64;
-                    }
-                });
-            }
-            // A block that an insertion adds to is the source of a join, so insertions come last.
-            sums.append(&mut insertions);
-        }
-
-        let words = self.words.get(end)?;
-        for ((_, block), &(_, start)) in before.iter().zip(&blocks) {
-            block.unpack(None, &mut words[start..]);
-        }
-        let first_made = blocks.get(before.len()).map_or(end, |&(_, start)| start);
-        words[first_made..].fill(0);
-        self.tiler.zeros.track(0);
-        let kernel = &mut |terms: &_| sweep.arithmetic.run(words, terms);
-        for (term, to, start) in sums {
-            self.tiler.terms.push(term);
-            self.tiler.add(to.ends() / 2, start, false, kernel);
-        }
-        self.tiler.flush(kernel);
-        let mut after = BlockList::new(sweep.budget);
-        for (key, start) in blocks {
-            sweep.keep(&mut after, key, &mut words[start..][..block_length(key)])?;
         }
         Ok(after)
     }

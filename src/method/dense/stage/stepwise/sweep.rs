@@ -3,7 +3,7 @@
 use super::blocks::{BlockHandle, BlockList, BlockMap, block_length};
 use super::kept::{KeptState, Stepwise};
 use super::middle::{Completer, Middle};
-use super::step::{JobStepper, Keyed, is_in_place};
+use super::step::{JobStepper, Keyed};
 use crate::Result;
 use crate::method::dense::schedule::shape::StageShape;
 use crate::method::dense::stage::queue::share_out;
@@ -53,12 +53,10 @@ impl<'a> Stepwise<'a> {
     /// The counts after a stage.
     pub fn forth(&'a self, shape: &'a StageShape, before: &KeptState) -> Result<KeptState<'a>> {
         let workers = self.each_job(shape, before, &|worker, job| {
-            let mut runs =
-                shape.steps.chunk_by(|a, b| is_in_place(a, self) && is_in_place(b, self));
-            let mut counts = worker.stepper.forth(runs.next().unwrap_or_default(), job.blocks())?;
+            let mut counts = worker.stepper.forth(&shape.steps[0], job.blocks())?;
             drop(job);
-            for steps in runs {
-                counts = worker.stepper.forth(steps, counts.blocks())?;
+            for step in &shape.steps[1..] {
+                counts = worker.stepper.forth(step, counts.blocks())?;
             }
             let slots = &shape.slots_after;
             Ok(counts.indexed(&|key| if is_identity(slots) { key } else { key.pick(slots) }))
@@ -98,7 +96,7 @@ impl<'a> Stepwise<'a> {
     ) -> Result<BlockMap<'a>> {
         let StepwiseWorker { stepper, completer, .. } = worker;
         let mut levels: Vec<BlockList> = Vec::new();
-        for step in shape.steps[..shape.steps.len() - 1].chunks(1) {
+        for step in &shape.steps[..shape.steps.len() - 1] {
             let counts = levels.last().map_or_else(|| job.blocks(), BlockList::blocks);
             levels.push(stepper.forth(step, counts)?);
         }

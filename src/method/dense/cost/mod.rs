@@ -6,6 +6,8 @@
 //! *Memory.* The pool reuses a block only for another of its size. So it holds each size at the
 //! greatest number that it has had, until pruning has left so little that the pool is compacted.
 
+pub(super) mod shortcut;
+
 use super::setup::SweepSetup;
 use super::state::frontier::{PerBlockSize, counts};
 
@@ -18,6 +20,8 @@ pub(crate) const GUARDED_SECONDS: f64 = 1200.0;
 /// Measured on one core: the seconds for one byte to pass through a disk, and through a network.
 pub(crate) const DISK_SECONDS: f64 = 2e-9;
 pub(crate) const NETWORK_SECONDS: f64 = 5e-10;
+/// The time to make one byte of plans or of the mirror's tables.
+pub(crate) const TABLE_SECONDS: f64 = 1e-8;
 /// A stage with fewer blocks is run by one thread.
 pub(crate) const FEW_BLOCKS: usize = 1000;
 
@@ -96,7 +100,7 @@ impl StageWork {
 }
 
 /// The peaks and the totals of one pass, over all the ranks.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct PassLoad {
     pub word_bytes: f64,
     pub most_counts: f64,
@@ -113,7 +117,8 @@ pub(crate) struct PassLoad {
 }
 
 impl PassLoad {
-    pub fn new(setup: &SweepSetup, word_bytes: usize, limbs: bool, cores: f64) -> Self {
+    /// For a pass that stops after no column, after one, and so on to the whole pass.
+    pub fn by_columns(setup: &SweepSetup, word_bytes: usize, limbs: bool, cores: f64) -> Vec<Self> {
         let replayed = setup.replayed();
         // The first state is one count.
         let mut pass = Self {
@@ -124,6 +129,7 @@ impl PassLoad {
             planes: 1.0,
             ..Self::default()
         };
+        let mut loads = vec![pass];
         let mut counts_before = 1.0;
         let mut pooled = PerBlockSize::default();
         for stage in 0..setup.stages() {
@@ -152,9 +158,18 @@ impl PassLoad {
                 pass.replay_saving += seconds - StageSpeed::REPLAYED.seconds(mean, cores);
             }
             counts_before = after.counts;
+            if setup.schedule.ends_column(stage) {
+                loads.push(pass);
+            }
         }
-        pass
+        loads
     }
+}
+
+/// The forecast seconds of each stage on one core.
+pub(crate) fn stage_seconds(setup: &SweepSetup, word_bytes: usize, limbs: bool) -> Vec<f64> {
+    let work = (0..setup.stages()).map(|stage| StageWork::new(setup, stage, word_bytes, limbs));
+    work.map(|work| StageSpeed::FRESH.seconds(work, 1.0)).collect()
 }
 
 /// The greater number of blocks of each size.
