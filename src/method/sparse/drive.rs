@@ -4,7 +4,7 @@ use super::filter::Filter;
 use super::key::Key;
 use super::rules::Rules;
 use super::schedule::{EdgeSchedule, EdgeStage, EdgeStep};
-use super::setup::{SparseSetup, planning_bytes};
+use super::setup::{SparseSetup, most_limbs, planning_bytes};
 use super::step::Environment;
 use super::sweep::{HashSweep, States};
 use crate::base::{Account, Budget, Context, Halt};
@@ -44,7 +44,8 @@ impl<'a> Driver<'a> {
                 let done = steps.get(all[stages].steps.start).map_or(edges, |step| step.first);
                 let what = format!("the sparse sweep, stopped after {done} of {edges} edges,");
                 // The allocator or the forecast may know of a greater need than the last request.
-                let forecast = self.setup.estimate(modulus, context, 1.0).memory_bytes;
+                let forecast =
+                    self.setup.estimate(most_limbs(modulus, None), context, 1.0).memory_bytes;
                 budget.refusal(what, bytes.max(forecast))
             }
         }
@@ -180,12 +181,17 @@ impl<'a> Driver<'a> {
     }
 
     /// Counts the last readout. Unless the count is 0, it then shows `visit` each stage
-    /// that has steps, from the last to the first. There must be no modulus.
-    pub fn rewind<K: Key>(&self, visit: VisitStage<'_, 'a, K>) -> Result<BigUint> {
+    /// that has steps, from the last to the first. There must be no modulus. The counts between
+    /// stages may be [`rounded`](States::round_up) to so many bits, and then so is the last.
+    pub fn rewind<K: Key>(
+        &self,
+        rounded: Option<u32>,
+        visit: VisitStage<'_, 'a, K>,
+    ) -> Result<BigUint> {
         let EdgeSchedule { stages, steps, .. } = &self.setup.schedule;
         let context = self.env.context;
         let (_account, filters) = self.begin::<K>().map_err(self.stopped(0))?;
-        let rewind = self.setup.rewind(context);
+        let rewind = self.setup.rewind(most_limbs(None, rounded), context);
         let work = (rewind.sweeps as usize + BACK_COST) * stages.len();
         let done = Cell::new(0);
         let advance = |sweeps: usize, stage: &EdgeStage| {
@@ -202,6 +208,9 @@ impl<'a> Driver<'a> {
                 // What is complete at an earlier readout is no part of the last.
                 if number + 1 < stages.len() {
                     self.read(&mut sweep.states, stage);
+                }
+                if let Some(bits) = rounded.filter(|_| stage.steps.end < steps.len()) {
+                    sweep.states.round_up(bits);
                 }
                 if wanted[kept.len()] == number + 1 {
                     kept.push(sweep.states.try_clone().map_err(self.stopped(number))?);

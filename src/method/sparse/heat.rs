@@ -55,7 +55,7 @@ pub(super) fn heat<K: Key>(driver: Driver, each: Emit<EdgeTotals>) -> Result<Rep
         after.insert(complete, 1u8.into()).map_err(driver.stopped(0))?;
     }
     let mut most_states = 0;
-    let sets = driver.rewind(&mut |steps, states| {
+    let sets = driver.rewind(None, &mut |steps, states| {
         most_states = most_states.max(states.len());
         let mut before = Completable::new(budget);
         for shards in states.shards.chunks(at_once) {

@@ -160,6 +160,35 @@ impl<'m, K: Key> Layer<'m, K> {
         self.words[place * self.limbs..][..self.limbs].fill(0);
     }
 
+    /// The bits of its largest count.
+    pub fn bits(&self) -> u32 {
+        let bits = |limb: usize| {
+            let ones =
+                self.words.iter().skip(limb).step_by(self.limbs).fold(0, |all, word| all | word);
+            Some(u64::BITS * limb as u32 + ones.checked_ilog2()? + 1)
+        };
+        (0..self.limbs).rev().find_map(bits).unwrap_or(0)
+    }
+
+    /// Divides each count by 2^`shift`, and rounds up. The results must fit in two limbs.
+    pub fn round_up(&mut self, shift: u32) {
+        let old = self.limbs;
+        self.limbs = old.min(2);
+        let first = (shift / u64::BITS) as usize;
+        let bits = shift % u64::BITS;
+        for state in 0..self.len() {
+            let count = &self.words[state * old..][..old];
+            let limb = |place: usize| count.get(first + place).map_or(0, |&limb| u128::from(limb));
+            let floor = limb(0) >> bits | (limb(1) | limb(2) << u64::BITS) << (u64::BITS - bits);
+            let is_exact =
+                limb(0) % (1 << bits) == 0 && count.iter().take(first).all(|&limb| limb == 0);
+            let ceiling = floor + u128::from(!is_exact);
+            let limbs = [ceiling as u64, (ceiling >> u64::BITS) as u64];
+            self.words[state * self.limbs..][..self.limbs].copy_from_slice(&limbs[..self.limbs]);
+        }
+        self.words.truncate(self.len() * self.limbs);
+    }
+
     /// Removes the states that are not to be `kept`.
     pub fn retain(&mut self, kept: impl Fn(K) -> bool) {
         for place in (0..self.len()).rev() {
@@ -214,5 +243,32 @@ fn add_residues(
     for (&place, &source) in places.iter().zip(sources) {
         let sum = &mut words[place as usize];
         *sum = weight.add(*sum, residues[usize::from(source)]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use num_integer::Integer;
+    use rand::{Rng, SeedableRng};
+
+    #[test]
+    fn counts_are_rounded_up() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(3);
+        let budget = Budget::new(1 << 20, "", "");
+        for limbs in (1..6).cycle().take(300) {
+            let mut layer = Layer::<u64>::new(&budget);
+            for key in 0..4 {
+                let limb = |_| [0, u64::MAX, random.random()][random.random_range(0..3)];
+                layer.push(key, &Vec::from_iter((0..limbs).map(limb))).unwrap();
+            }
+            let counts = Vec::from_iter(layer.iter().map(|(_, count)| to_number(count)));
+            assert_eq!(counts.iter().map(BigUint::bits).max(), Some(layer.bits().into()));
+            let shift = layer.bits().saturating_sub(random.random_range(1..128));
+            layer.round_up(shift);
+            let expected =
+                counts.iter().map(|count| count.div_ceil(&(BigUint::from(1u8) << shift)));
+            assert!(layer.iter().map(|(_, count)| to_number(count)).eq(expected));
+        }
     }
 }

@@ -51,7 +51,7 @@ use drive::Driver;
 use key::Wide;
 use rehearsal::rehearse;
 use rules::Rules;
-use setup::{KeySize, SparseSetup, planning_bytes};
+use setup::{KeySize, SparseSetup, most_limbs, planning_bytes};
 use step::Environment;
 
 /// How the sweep is driven to an answer.
@@ -61,6 +61,8 @@ type Answering<'p, A> = Box<dyn Fn(Driver, Emit<A>) -> Result<Report> + 'p>;
 struct Sparse<'p, A> {
     problem: &'p Problem,
     mode: Mode,
+    /// The most limbs in a count.
+    most_limbs: f64,
     estimate: Estimate,
     /// Where few states are reachable, the forecast may be far too high.
     is_doubtful: bool,
@@ -75,7 +77,10 @@ pub(crate) fn prepare<'p>(
     context: &Context,
 ) -> Result<BoxedSetup<'p>> {
     let is_doubtful = !mode.all_reachable;
-    Ok(Box::new(Sparse { is_doubtful, ..Sparse::new(problem, mode, context, Box::new(count))? }))
+    Ok(Box::new(Sparse {
+        is_doubtful,
+        ..Sparse::new(problem, mode, None, context, Box::new(count))?
+    }))
 }
 
 fn count(driver: Driver, each: Emit) -> Result<Report> {
@@ -99,10 +104,19 @@ pub(crate) fn prepare_tally<'p>(
         return paired::prepare(problem, None, mode, context);
     }
     let setup = scored::setup(problem, by, &mode, context)?;
-    let estimate = setup.estimate(mode.modulus, context, 1.0);
+    let most_limbs = most_limbs(mode.modulus, None);
+    let estimate = setup.estimate(most_limbs, context, 1.0);
     let answer: Answering<Histogram> =
         Box::new(move |driver, each| scored::tally(driver, by, each));
-    Ok(Box::new(Sparse { problem, mode, estimate, is_doubtful: true, setup: Some(setup), answer }))
+    Ok(Box::new(Sparse {
+        problem,
+        mode,
+        most_limbs,
+        estimate,
+        is_doubtful: true,
+        setup: Some(setup),
+        answer,
+    }))
 }
 
 /// Drawing needs little more than a count, since the sweep can make its states again.
@@ -125,7 +139,7 @@ pub(crate) fn prepare_sample<'p>(
         }?;
         each(0, Sample { sets, random }).map(|_| Report::default())
     };
-    Ok(Box::new(Sparse::new(problem, mode, context, Box::new(answer))?))
+    Ok(Box::new(Sparse::new(problem, mode, Some(sample::BITS), context, Box::new(answer))?))
 }
 
 /// Its sums are exact, so it needs no bound.
@@ -143,7 +157,7 @@ pub(crate) fn prepare_heat<'p>(
         KeySize::Long => heat::heat::<u128>(driver, each),
         KeySize::Wide => heat::heat::<Wide>(driver, each),
     };
-    let mut sparse = Sparse::new(problem, mode, context, Box::new(answer))?;
+    let mut sparse = Sparse::new(problem, mode, None, context, Box::new(answer))?;
     let estimate = &mut sparse.estimate;
     estimate.seconds *= SECONDS;
     estimate.memory_bytes = estimate.memory_bytes.saturating_mul(BYTES);
@@ -168,9 +182,11 @@ fn beginning(problem: &Problem) -> Option<Problem> {
 }
 
 impl<'p, A> Sparse<'p, A> {
+    /// Its counts may be `rounded` to so many bits.
     fn new(
         problem: &'p Problem,
         mode: Mode,
+        rounded: Option<u32>,
         context: &Context,
         answer: Answering<'p, A>,
     ) -> Result<Self> {
@@ -178,9 +194,10 @@ impl<'p, A> Sparse<'p, A> {
         let priced = beginning.as_ref().unwrap_or(problem);
         let setup = SparseSetup::new(priced, mode.other_order, context)?;
         let stretch = problem.edges.len().max(1) as f64 / priced.edges.len().max(1) as f64;
-        let estimate = setup.estimate(mode.modulus, context, stretch);
+        let most_limbs = most_limbs(mode.modulus, rounded);
+        let estimate = setup.estimate(most_limbs, context, stretch);
         let setup = beginning.is_none().then_some(setup);
-        Ok(Self { problem, mode, estimate, is_doubtful: true, setup, answer })
+        Ok(Self { problem, mode, most_limbs, estimate, is_doubtful: true, setup, answer })
     }
 }
 
@@ -203,9 +220,9 @@ impl<A> Setup<A> for Sparse<'_, A> {
             KeySize::Wide => rehearse::<Wide>(setup, env, states),
         };
         let Ok(measured) = measured else { return };
-        let before = setup.estimate(modulus, context, 1.0);
+        let before = setup.estimate(self.most_limbs, context, 1.0);
         setup.forecast.correct(&setup.schedule, &measured, seconds / 2.0);
-        let after = setup.estimate(modulus, context, 1.0);
+        let after = setup.estimate(self.most_limbs, context, 1.0);
         // Other answers than counts cost a multiple of one sweep.
         let sweeps = self.estimate.seconds / before.seconds;
         let copies = self.estimate.memory_bytes / before.memory_bytes.max(1);

@@ -5,7 +5,7 @@ use super::factors::{Charges, Factors, LongLabelled, WideLabelled};
 use super::labelled::LabelledSweep;
 use super::optimum::{Optimiser, order};
 use super::schedule::Condition;
-use super::setup::{KeySize, SparseSetup};
+use super::setup::{KeySize, SparseSetup, most_limbs};
 use crate::base::Context;
 use crate::method::{Best, BoxedSetup, By, Emit, Histogram, Mode, Setup};
 use crate::problem::{Problem, Structure};
@@ -46,7 +46,7 @@ pub(super) fn prepare<'p>(
         *states = (*states * crowding[edges - 1] * scores.max(1.0)).min(sets.max(*states));
     }
     let sweep = LabelledSweep::new(setup, charges);
-    let estimate = sweep.setup.estimate(mode.modulus, context, 1.0);
+    let estimate = sweep.setup.estimate(most_limbs(mode.modulus, None), context, 1.0);
     Ok(Box::new(Unbounded { problem, extreme, mode, sweep, estimate }))
 }
 

@@ -7,6 +7,10 @@
 //!
 //! The same walk finds the tour that has a given *rank*, if it picks the way by that number, and
 //! takes off it the counts of the ways that it passes over.
+//!
+//! A random walk does not need long counts. Between stages they are halved many times and rounded
+//! up, and a walk that picks what the rounding has added is *lost*. Every tour still has the same
+//! chance, which is 1 over the last count. A walk that is lost is made again, with exact counts.
 
 use super::drive::Driver;
 use super::factors::MIRRORED;
@@ -24,6 +28,9 @@ use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
 
+/// The bits that the largest count keeps. It stays within two limbs, and hardly any walk is lost.
+pub(super) const BITS: u32 = 96;
+
 /// Which tours are wanted.
 pub(super) enum Picks<'r> {
     /// So many, each uniformly and independently.
@@ -40,11 +47,41 @@ struct BackWalk<K> {
     rank: BigUint,
     /// Whether it stands for its mirror image.
     is_mirrored: bool,
+    is_lost: bool,
 }
 
 /// Draws tours, each as its places among the problem's edges.
 pub(super) fn draw<K: Key>(mut driver: Driver, picks: Picks) -> Result<Vec<Vec<usize>>> {
     driver.env.rules = driver.env.rules.lingering();
+    match picks {
+        Picks::Random(samples, random) => draw_rounded::<K>(&driver, samples, BITS, random),
+        ranked => {
+            walk::<K>(&driver, ranked, None).map(|tours| tours.into_iter().flatten().collect())
+        }
+    }
+}
+
+/// Draws random tours by counts that are rounded to so many bits.
+pub(super) fn draw_rounded<K: Key>(
+    driver: &Driver,
+    samples: usize,
+    bits: u32,
+    random: &mut ChaCha8Rng,
+) -> Result<Vec<Vec<usize>>> {
+    let mut tours = walk::<K>(driver, Picks::Random(samples, random), Some(bits))?;
+    let lost = tours.extract_if(.., |tour| tour.is_none()).count();
+    if lost > 0 {
+        tours.extend(walk::<K>(driver, Picks::Random(lost, random), None)?);
+    }
+    Ok(tours.into_iter().flatten().collect())
+}
+
+/// The tour of each walk, unless it was lost.
+pub(super) fn walk<K: Key>(
+    driver: &Driver,
+    picks: Picks,
+    rounded: Option<u32>,
+) -> Result<Vec<Option<Vec<usize>>>> {
     let charges = driver.env.charges;
     let Some(complete) = driver.complete::<K>() else { return Ok(Vec::new()) };
     let state = charges.map_or(complete, |charges| charges.at_the_end(complete));
@@ -63,28 +100,37 @@ pub(super) fn draw<K: Key>(mut driver: Driver, picks: Picks) -> Result<Vec<Vec<u
         return Err(budget.refusal(format!("drawing {}", counted(samples, "tour")), bytes));
     }
     let mut walks = Vec::new();
-    driver.rewind(&mut |steps, before| {
+    let mut later_shift = None;
+    driver.rewind(rounded, &mut |steps, before| {
         walks.resize_with(samples, || {
             let rank = ranks.next().unwrap_or_default();
-            BackWalk { state, edges: Vec::with_capacity(edges), rank, is_mirrored: false }
+            BackWalk {
+                state,
+                edges: Vec::with_capacity(edges),
+                rank,
+                is_mirrored: false,
+                is_lost: false,
+            }
         });
-        walk_back(&driver, steps, before, &mut walks, &mut random)
+        let shift = later_shift.replace(before.shift).map_or(0, |later| later - before.shift);
+        walk_back(driver, steps, (before, shift), &mut walks, &mut random)
     })?;
-    let finished = |BackWalk { mut edges, is_mirrored, .. }| {
+    let finished = |BackWalk { mut edges, is_mirrored, is_lost, .. }| {
         if let Some(charges) = charges.filter(|_| is_mirrored) {
             edges = edges.into_iter().map(|edge| charges.image(edge)).collect();
         }
         edges.sort_unstable();
-        edges
+        (!is_lost).then_some(edges)
     };
     Ok(walks.into_iter().map(finished).collect())
 }
 
-/// Takes each walk from the end of a stage to its start, where the states were `before`.
+/// Takes each walk from the end of a stage to its start, where the states were `before`. The counts
+/// at its end were rounded by a `shift` of so many bits.
 fn walk_back<K: Key>(
     driver: &Driver,
     steps: &[EdgeStep],
-    before: &States<K>,
+    (before, shift): (&States<K>, u64),
     walks: &mut [BackWalk<K>],
     random: &mut Option<&mut ChaCha8Rng>,
 ) -> Result<(), Halt> {
@@ -105,8 +151,9 @@ fn walk_back<K: Key>(
         }
         let mut layers = stepper.layers_within(steps, std::slice::from_ref(&first))?;
         layers.insert(0, first);
+        let mut shift = shift;
         for (step, layer) in steps.iter().zip(&layers).rev() {
-            step_back(driver, step, layer, &mut walks, random);
+            step_back(driver, step, (layer, std::mem::take(&mut shift)), &mut walks, random);
         }
     }
     Ok(())
@@ -118,7 +165,7 @@ type Way<K> = (K, Subset, BigUint);
 fn step_back<K: Key>(
     driver: &Driver,
     step: &EdgeStep,
-    before: &Layer<K>,
+    (before, shift): (&Layer<K>, u64),
     walks: &mut [&mut BackWalk<K>],
     random: &mut Option<&mut ChaCha8Rng>,
 ) {
@@ -143,6 +190,10 @@ fn step_back<K: Key>(
         let ways = &ways_into[&walk.state];
         let (.., total) = ways.last().expect("a walk only visits states that were reached");
         if let Some(random) = random {
+            if shift > 0 {
+                let rounded = (((total - 1u8) >> shift) + 1u8) << shift;
+                walk.is_lost |= below(&rounded, random) >= *total;
+            }
             walk.rank = if ways.len() == 1 { BigUint::ZERO } else { below(total, random) };
         }
         let way = ways.partition_point(|(.., sum)| *sum <= walk.rank);

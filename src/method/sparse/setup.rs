@@ -35,6 +35,15 @@ pub(super) fn planning_bytes(edges: usize) -> u64 {
     160 * edges as u64
 }
 
+/// The most limbs in a count, which may be a residue or be rounded to so many bits.
+pub(super) fn most_limbs(modulus: Option<Modulus>, rounded: Option<u32>) -> f64 {
+    match (modulus, rounded) {
+        (Some(_), _) => 1.0,
+        (None, Some(bits)) => bits.div_ceil(u64::BITS).into(),
+        (None, None) => f64::INFINITY,
+    }
+}
+
 pub(super) fn too_wide(widest: usize, found: usize) -> Error {
     Error::Limit(format!(
         "the sparse sweep takes a frontier of at most {widest} vertices, and the narrowest that it \
@@ -103,8 +112,8 @@ impl SparseSetup {
     }
 
     /// The way to go back through its stages, in half of the memory.
-    pub fn rewind(&self, context: &Context) -> Rewind {
-        let Estimate { memory_bytes, states, .. } = self.estimate(None, context, 1.0);
+    pub fn rewind(&self, most_limbs: f64, context: &Context) -> Rewind {
+        let Estimate { memory_bytes, states, .. } = self.estimate(most_limbs, context, 1.0);
         let largest = memory_bytes.saturating_sub(planning_bytes(self.edges.len())) as f64;
         let all = self.last_steps().map(|step| self.forecast.states[step]).sum::<f64>() * largest
             / states;
@@ -138,8 +147,9 @@ impl SparseSetup {
         self.forecast.branching.max(1.0) * self.transition_seconds(1.0)
     }
 
-    /// The cost of a sweep like this one, but `stretch` times as long.
-    pub fn estimate(&self, modulus: Option<Modulus>, context: &Context, stretch: f64) -> Estimate {
+    /// The cost of a sweep like this one, but `stretch` times as long, whose counts have at most
+    /// so many limbs.
+    pub fn estimate(&self, most_limbs: f64, context: &Context, stretch: f64) -> Estimate {
         /// What a count holds beside its states, as a share of them: the spare room in their
         /// slabs, and those that wait for the next stage.
         const SLACK: f64 = 1.55;
@@ -157,7 +167,7 @@ impl SparseSetup {
             // The largest count is well below the sum of them all.
             let sum = stretch * forecast.bits_per_step * step as f64;
             let bits = sum - 0.4 * forecast.states[step].log2();
-            if modulus.is_some() { 1.0 } else { (bits / 64.0).ceil().max(1.0) }
+            (bits / 64.0).ceil().clamp(1.0, most_limbs)
         };
         let key = (self.key as usize + self.score_bytes) as f64;
         let mut states = 1.0;

@@ -34,18 +34,20 @@ pub(super) struct States<'m, K> {
     pub shards: Vec<Shard<'m, K>>,
     /// The mask of the fields that decide a state's shard.
     pub passive: K,
+    /// The bits that its counts have lost by being [rounded up](Self::round_up).
+    pub shift: u64,
 }
 
 impl<'m, K: Key> States<'m, K> {
     fn empty(shards: usize, passive: K) -> Self {
-        Self { shards: (0..shards).map(|_| Vec::new()).collect(), passive }
+        Self { shards: (0..shards).map(|_| Vec::new()).collect(), passive, shift: 0 }
     }
 
     /// The one state before the first stage.
     pub fn start(env: Environment<'m>) -> Result<Self, Halt> {
         let mut start = Layer::new(env.budget);
         start.push(env.rules.start(), &[1])?;
-        Ok(Self { shards: vec![vec![start]], passive: K::ZERO })
+        Ok(Self { shards: vec![vec![start]], passive: K::ZERO, shift: 0 })
     }
 
     pub fn len(&self) -> usize {
@@ -65,7 +67,7 @@ impl<'m, K: Key> States<'m, K> {
 
     pub fn try_clone(&self) -> Result<Self, Halt> {
         let shards = self.shards.iter().map(|shard| shard.iter().map(Layer::try_clone).collect());
-        Ok(Self { shards: shards.collect::<Result<_, _>>()?, passive: self.passive })
+        Ok(Self { shards: shards.collect::<Result<_, _>>()?, ..*self })
     }
 
     /// Adds each state of a layer to the last slab of its shard, or to a new slab.
@@ -104,6 +106,18 @@ impl<'m, K: Key> States<'m, K> {
             }
         }
         counts.into_iter().collect()
+    }
+
+    /// Once the largest count is a quarter longer than so many `bits`, halves all the counts until it
+    /// has that many, and rounds them up.
+    pub fn round_up(&mut self, bits: u32) {
+        let longest = self.shards.iter().flatten().map(Layer::bits).max().unwrap_or(0);
+        if longest > bits + bits / 4 {
+            self.shift += u64::from(longest - bits);
+            for layer in self.shards.iter_mut().flatten() {
+                layer.round_up(longest - bits);
+            }
+        }
     }
 
     /// Keeps only so many states, those with the least excess. Their hashes break ties.
@@ -148,7 +162,8 @@ impl<'a, K: Key> HashSweep<'a, K> {
         let growth = (now as f64 / self.before.max(1) as f64).clamp(1.0, 3.0);
         let shards = ((now as f64 * growth) as usize / SHARD).clamp(1, MOST_SHARDS);
         let empty = || States::empty(shards, K::mask(passive));
-        let queue = std::mem::replace(&mut self.states, empty()).shards;
+        let after = States { shift: self.states.shift, ..empty() };
+        let queue = std::mem::replace(&mut self.states, after).shards;
         let context = self.env.context;
         let threads = (now / WORTH_THREADS).min(queue.len()).min(context.thread_count());
         let queue = Mutex::new(queue.into_iter());

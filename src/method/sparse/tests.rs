@@ -3,11 +3,13 @@
 
 use super::Sparse;
 use super::arbitrary::{self, counts, exact, on_board, plain};
+use super::drive::Driver;
 use super::index::BATCH;
 use super::key::{Key, Wide};
 use super::layer::{Layer, to_number};
 use super::order::EdgeOrder;
 use super::rules::Rules;
+use super::sample::{self, Picks};
 use super::schedule::{Condition, EdgeStep, MAX_SLOTS};
 use super::setup::{KeySize, SparseSetup};
 use super::step::{Environment, Stepper};
@@ -121,8 +123,15 @@ fn any_order_key_and_filter_give_the_same_counts() {
         }
         let (mode, estimate, is_doubtful) = Default::default();
         let answer = Box::new(super::count);
-        let sparse =
-            Sparse { problem: &problem, mode, estimate, is_doubtful, setup: Some(setup), answer };
+        let sparse = Sparse {
+            problem: &problem,
+            mode,
+            most_limbs: 1.0,
+            estimate,
+            is_doubtful,
+            setup: Some(setup),
+            answer,
+        };
         let found = arbitrary::readouts(&sparse, &Context::default()).unwrap();
         assert_eq!(found, exact(backtrack::prepare, &problem), "{problem:?}");
     }
@@ -290,7 +299,8 @@ fn the_forecast_is_near_the_truth() {
 fn a_long_strip_is_estimated_from_its_beginning() {
     let problem = tours("knight", 3, 4000);
     let context = Context::default();
-    let whole = SparseSetup::new(&problem, false, &context).unwrap().estimate(None, &context, 1.0);
+    let whole =
+        SparseSetup::new(&problem, false, &context).unwrap().estimate(f64::INFINITY, &context, 1.0);
     let ratio = estimate(&problem).memory_bytes as f64 / whole.memory_bytes as f64;
     assert!(super::beginning(&problem).is_some() && (0.8..1.25).contains(&ratio), "{ratio}");
     let ring = board("knight", 3, 4000).with_wrap(Wrap::Cols);
@@ -385,16 +395,48 @@ fn samples_are_tours_and_exist_when_tours_do() {
     }
 }
 
-#[test]
-fn samples_are_uniform_whatever_the_threads() {
+/// Of the 176 tours of 3 × 12. With 175 degrees of freedom, chi-squared has mean 175 and deviation 19.
+fn assert_uniform(tours: Vec<Vec<usize>>) {
+    let mean = tours.len() as f64 / 176.0;
     let mut times = BTreeMap::new();
-    for tour in draw(&tours("knight", 3, 12), 1, 176 * 50) {
+    for tour in tours {
         *times.entry(tour).or_insert(0.0) += 1.0;
     }
-    // With 175 degrees of freedom, chi-squared has mean 175 and deviation 19.
-    let chi_squared: f64 = times.values().map(|times| (times - 50.0f64).powi(2) / 50.0).sum();
+    let chi_squared: f64 = times.values().map(|times| (times - mean).powi(2) / mean).sum();
     assert!(times.len() == 176 && (110.0..250.0).contains(&chi_squared), "{chi_squared}");
+}
+
+#[test]
+fn samples_are_uniform_whatever_the_threads() {
+    assert_uniform(draw(&tours("knight", 3, 12), 1, 176 * 50));
     assert_eq!(draw(&tours("king", 8, 8), 1, 20), draw(&tours("king", 8, 8), 3, 20));
+}
+
+#[test]
+fn samples_are_uniform_however_coarsely_the_counts_are_rounded() {
+    let problem = &tours("knight", 3, 12);
+    let context = &Context::default();
+    let mut setup = SparseSetup::new(problem, false, context).unwrap();
+    setup.schedule.stages = setup.schedule.stepwise();
+    let budget = &super::drive::budget(context);
+    let env = Environment { rules: Rules::TOURS, charges: None, modulus: None, context, budget };
+    let driver = &Driver { problem, setup: &setup, env };
+    let random = &mut ChaCha8Rng::seed_from_u64(11);
+    let walks = sample::walk::<u64>(driver, Picks::Random(20_000, random), Some(3)).unwrap();
+    let kept = Vec::from_iter(walks.into_iter().flatten());
+    assert!((2000..19_000).contains(&kept.len()), "{}", kept.len());
+    assert_uniform(kept);
+    let all = sample::draw_rounded::<u64>(driver, 8000, 3, random).unwrap();
+    assert_eq!(all.len(), 8000);
+    assert_uniform(all);
+}
+
+#[test]
+fn samples_by_long_counts_are_tours_whatever_the_threads() {
+    let ring = thick_ring(2000, 3);
+    assert_eq!(draw(&ring, 1, 5).len(), 5);
+    let strip = tours("king", 7, 30);
+    assert_eq!(draw(&strip, 1, 3), draw(&strip, 3, 3));
 }
 
 /// From the OEIS entries A140519, A003763 and A222199, and Knuth's answer 149.
