@@ -30,6 +30,9 @@ const COMPLEXITY: f64 = 0.5;
 pub(super) struct MatrixSize {
     /// The states met in one column, at either parity.
     met: f64,
+    /// The transitions from each of them, over those on a knight's strip. The states that are met
+    /// within a column grow by as much.
+    branching: f64,
     /// The live states between columns, at one parity.
     pub states: f64,
     /// The size of the matrix that leads from term to term.
@@ -104,7 +107,7 @@ pub(super) fn narrow(strip: &Strip, many: bool) -> Result<(StripRules, MatrixSiz
     const JOINED: f64 = 0.45;
     let mut rules = StripRules::new(strip)?;
     let mut size = MatrixSize::of(&rules);
-    if size.met > MOST_MET {
+    if size.met > MOST_MET * size.branching {
         return unsupported("so wide a strip");
     }
     rules.joins_ends = !size.is_small() && rules.goal == Counted::Path && strip.ends.is_empty();
@@ -123,6 +126,11 @@ impl MatrixSize {
         const LIVE: f64 = 0.4;
         const MET: f64 = 0.6;
         const ADDED: f64 = 0.7;
+        /// The mean degree on six rows of a knight's board. A king's 7.3 doubles the transitions,
+        /// and no greater degree is taken to do more than double them again.
+        const KNIGHTS_DEGREE: f64 = 6.0;
+        const STEEPNESS: i32 = 4;
+        let branching = (rules.degree() / KNIGHTS_DEGREE).powi(STEEPNESS).clamp(1.0, 4.0);
         let possible = possible_states(rules.goal, rules.frontier(), rules.is_planar());
         // Colours leave about two states in nine at each parity, and odd widths have two sets.
         let balanced = if rules.is_chequered() { 0.22 } else { 1.0 };
@@ -139,11 +147,12 @@ impl MatrixSize {
         let states = LIVE * allowed;
         let dimension = if rules.strip.step.is_multiple_of(2) { states } else { states * parities };
         Self {
-            met: MET * allowed * rows * parities,
+            met: MET * allowed * rows * parities * branching,
+            branching,
             states,
             dimension,
             complexity: COMPLEXITY * dimension,
-            additions: ADDED * allowed * rows,
+            additions: ADDED * allowed * rows * branching,
             bits,
             step: rules.strip.step as f64,
         }
@@ -170,7 +179,7 @@ impl MatrixSize {
     pub fn build_seconds(self) -> f64 {
         const START: f64 = 1e-4;
         const EACH_STATE: f64 = 5e-7;
-        START + EACH_STATE * self.met
+        START + EACH_STATE * self.met * self.branching
     }
 
     /// The planes that exact counts fill after some columns. A limb has about 52 bits in use.
