@@ -126,6 +126,8 @@ pub(crate) fn prepare_sample<'p>(
     mode: Mode,
     context: &Context,
 ) -> Result<BoxedSetup<'p, Sample>> {
+    /// The time with the way back, against one sweep.
+    const SWEEPS: f64 = 2.0;
     if matches!(problem.structure, Structure::Covers | Structure::DirectedCovers) {
         return Err(Error::Unsupported("the sparse sweep draws no covers".into()));
     }
@@ -139,7 +141,9 @@ pub(crate) fn prepare_sample<'p>(
         }?;
         each(0, Sample { sets, random }).map(|_| Report::default())
     };
-    Ok(Box::new(Sparse::new(problem, mode, Some(sample::BITS), context, Box::new(answer))?))
+    let mut sparse = Sparse::new(problem, mode, Some(sample::BITS), context, Box::new(answer))?;
+    sparse.estimate.seconds *= SWEEPS;
+    Ok(Box::new(sparse))
 }
 
 /// Its sums are exact, so it needs no bound.
@@ -150,7 +154,7 @@ pub(crate) fn prepare_heat<'p>(
     context: &Context,
 ) -> Result<BoxedSetup<'p, EdgeTotals>> {
     /// The time of a sweep each way, and the bytes of its completions, against one sweep.
-    const SECONDS: f64 = 8.0;
+    const SECONDS: f64 = 12.0;
     const BYTES: u64 = 6;
     let answer = |driver: Driver, each: Emit<EdgeTotals>| match driver.setup.key {
         KeySize::Short => heat::heat::<u64>(driver, each),
