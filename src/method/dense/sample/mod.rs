@@ -77,14 +77,14 @@ fn copy_blocks(jobs: &Jobs, pool: &Pool, list: &mut BlockList) -> Result<()> {
     for (key, block) in jobs.entries() {
         if pool.planes() == 1 {
             let counts: &[u64] = pool.read(block, 0);
-            list.push(*key, counts, counts.iter().fold(0, |bits, count| bits | count), 0)?;
+            list.push(*key, counts, counts.iter().fold(0, |bits, count| bits | count), &[])?;
             continue;
         }
         joined.clear();
         for plane in 0..pool.planes() {
             joined.extend_from_slice(pool.read(block, plane));
         }
-        list.push(*key, &joined, u64::MAX, 0)?;
+        list.push(*key, &joined, u64::MAX, &[])?;
     }
     Ok(())
 }
@@ -209,7 +209,7 @@ fn sample(
         }
         Ok(())
     };
-    let start = SweepCopy { counts: KeptState::start(budget)?, position: Position::default() };
+    let start = SweepCopy { counts: stepwise.start()?, position: Position::default() };
     rewind.run(0..setup.stages() + 1, start, &mut sweep_again, &mut visit)?;
     Ok(Sample { sets: walks.into_iter().map(|walk| walk.edges).collect(), random })
 }

@@ -90,7 +90,7 @@ impl<'p> HalvesSampler<'p> {
         account.add(tour_bytes(problem, self.draw))?;
         let mut states = Vec::new();
         for (half, loads) in problem.loads.iter().enumerate() {
-            let mut kept = vec![KeptState::start(sweep.budget)?];
+            let mut kept = vec![sweep.start()?];
             for stage in 0..loads.len() {
                 kept.push(problem.forth(sweep, half, stage, &kept[stage], run)?);
             }
@@ -138,7 +138,7 @@ impl Setup<Sample> for HalvesSampler<'_> {
         let prime = Arithmetic::primes().next().expect("there are primes");
         let (sample, report) = or_leanest(context, |context, _| {
             let run = BackRun::new("keeping the states of the halves", self.seconds, context)?;
-            let arithmetic = Arithmetic::lazy(prime, self.problem.tuning.arch);
+            let arithmetic = Arithmetic::lazy(&[prime], self.problem.tuning.arch);
             let tables = Tables::default();
             let sweep = Stepwise::new(arithmetic, &tables, &run.budget, context);
             let mut random = self.draw.random.clone();

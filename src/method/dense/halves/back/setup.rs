@@ -51,6 +51,8 @@ pub(super) struct CutProblem<'p> {
 pub(super) struct StageLoad {
     pub counts: f64,
     pub bytes: f64,
+    /// The part of the bytes that each further lane adds.
+    pub lane_bytes: f64,
     pub seconds: f64,
 }
 
@@ -68,6 +70,7 @@ fn loads(half: &HalfSetup) -> Vec<StageLoad> {
         loads.push(StageLoad {
             counts,
             bytes: counts * word_bytes + blocks * BLOCK_BYTES,
+            lane_bytes: counts * word_bytes,
             seconds: steps * (step_seconds + step_seconds_before) / 2.0,
         });
         step_seconds_before = step_seconds;

@@ -34,10 +34,12 @@ fn heat_on_any_cut_agrees_with_the_sparse_sweep() {
         let cut = any_cut(&problem, tuning, &mut random);
         let expected = sparsely(&problem, &context);
         tried.note(&cut, tuning, &expected.sets);
-        let bound = || Ok(&expected.sets + 1u8);
+        // A loose bound asks for more primes, and so fills the lanes.
+        let bound = || Ok((&expected.sets + 1u8) << (55 * (round % 8)));
         let problem = CutProblem::with_cut(&problem, cut, tuning, &context).unwrap();
         let mut heat = HalvesHeat::new(problem, &bound, &context);
-        heat.rewinds.fill(Rewind::in_sweeps(1 + round as u32 % 3, 30, 1.0));
+        heat.plan.lanes = [8, 4, 2][round % 3];
+        heat.plan.rewinds.fill(Rewind::in_sweeps(1 + round as u32 % 3, 30, 1.0));
         assert_eq!(heat.answer(&context).unwrap().0, expected, "round {round}");
     }
     tried.assert_each(3);
@@ -45,14 +47,17 @@ fn heat_on_any_cut_agrees_with_the_sparse_sweep() {
 
 #[test]
 fn heat_agrees_in_large_blocks_and_in_any_weight() {
-    for (problem, passes) in [(board(6, 8, false), 1), (board(3, 100, false), 3)] {
+    for (problem, primes) in [(board(6, 8, false), 1), (board(3, 100, false), 3)] {
         let context = Context::default();
         let expected = sparsely(&problem, &context);
         let bound = || Ok(expected.sets.clone());
         let problem = CutProblem::new(&problem, eager(), &context).unwrap();
-        let heat = HalvesHeat::new(problem, &bound, &context);
-        let (found, report) = heat.answer(&context).unwrap();
-        assert_eq!((&found, report.passes), (&expected, passes));
+        let mut heat = HalvesHeat::new(problem, &bound, &context);
+        for (lanes, passes) in [(1, primes), (4, 1)] {
+            heat.plan.lanes = lanes;
+            let (found, report) = heat.answer(&context).unwrap();
+            assert_eq!((&found, report.passes), (&expected, passes));
+        }
 
         // Modulo 3 many states that can be reached have the count 0.
         let run = BackRun::new("", 1.0, &context).unwrap();
@@ -60,8 +65,12 @@ fn heat_agrees_in_large_blocks_and_in_any_weight() {
         for modulus in [3, u128::from(u64::MAX)] {
             let arithmetic = Arithmetic::modulo(modulus, eager().arch);
             let sweep = Stepwise::new(arithmetic, &tables, &run.budget, &context);
-            let residues =
-                heat.pass(&heat.rewinds, &sweep, &run).unwrap().into_iter().map(BigUint::from);
+            let residues = heat
+                .pass(&heat.plan.rewinds, &sweep, &run)
+                .unwrap()
+                .remove(0)
+                .into_iter()
+                .map(BigUint::from);
             assert!(residues.eq(expected.through.iter().map(|tours| tours % modulus)), "{modulus}");
         }
     }

@@ -1,7 +1,7 @@
 //! What the threads of a plain sweep share, and the states that it keeps.
 
 use super::arithmetic::Arithmetic;
-use super::blocks::{BlockHandle, BlockList, BlockMap, StoredBlock, block_length};
+use super::blocks::{BlockHandle, BlockList, BlockMap, Residues, StoredBlock, block_length};
 use crate::Result;
 use crate::base::{Budget, Context};
 use crate::method::dense::state::mirror::{Reversal, Reversals, Tables};
@@ -29,11 +29,25 @@ impl<'a> Stepwise<'a> {
         Self { context, budget, arithmetic, tables, additions: 0.into() }
     }
 
+    /// An empty list, for counts in its lanes.
+    pub(super) fn list(&self) -> BlockList<'a> {
+        let mut list = BlockList::new(self.budget);
+        list.limbs = self.arithmetic.lanes();
+        list
+    }
+
+    /// The state before the first stage: there is one way to do nothing.
+    pub fn start(&self) -> Result<KeptState<'a>> {
+        let mut blocks = self.list();
+        blocks.push(Pattern::default(), &vec![1; self.arithmetic.lanes()], 1, &[])?;
+        Ok(KeptState::of(blocks, None))
+    }
+
     /// Folds some words and adds them to a list, unless they are zeros that may be skipped.
     pub(super) fn keep(&self, list: &mut BlockList, key: Pattern, words: &mut [u64]) -> Result<()> {
         match self.arithmetic.fold(words) {
             0 if self.arithmetic.is_lazy => Ok(()),
-            bound => list.push(key, words, bound, 0),
+            bound => list.push(key, words, bound, &[]),
         }
     }
 }
@@ -51,13 +65,6 @@ pub(crate) struct KeptState<'a> {
 type Ranks<'r> = Option<&'r [u32]>;
 
 impl<'a> KeptState<'a> {
-    /// There is one way to do nothing.
-    pub fn start(budget: &'a Budget) -> Result<Self> {
-        let mut blocks = BlockList::new(budget);
-        blocks.push(Pattern::default(), &[1], 1, 0)?;
-        Ok(Self::of(blocks, None))
-    }
-
     pub fn of(blocks: BlockList<'a>, images: Option<&'a [u8]>) -> Self {
         Self::of_jobs(Pattern::default(), vec![blocks.indexed(&|key| key)], images)
     }
@@ -141,9 +148,9 @@ impl<'a> KeptState<'a> {
         sweep: &Stepwise,
         reversals: &mut Reversals,
         words: &mut [u64],
-    ) -> Result<Option<u64>> {
+    ) -> Result<Option<Residues>> {
         let Some((block, ranks)) = self.find(key, sweep, reversals)? else { return Ok(None) };
         block.unpack(ranks, words);
-        Ok(Some(block.tours))
+        Ok(Some(block.tours()))
     }
 }

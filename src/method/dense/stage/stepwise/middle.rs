@@ -1,6 +1,6 @@
 //! The completions of a state in the middle: the ways in which the other half makes it a tour.
 
-use super::blocks::{StoredBlock, WordBuffer};
+use super::blocks::{StoredBlock, WordBuffer, block_length};
 use super::kept::{KeptState, Stepwise};
 use crate::Result;
 use crate::method::dense::kernel::pairing::{self, Orders};
@@ -67,15 +67,35 @@ impl<'a> Completer<'a> {
             return Ok(false);
         };
         let pairs = key.ends() / 2;
-        let scratch = words.get(pairing::length(pairs))?;
-        block.unpack(ranks, scratch);
+        let lanes = sweep.arithmetic.lanes();
         let counts = counts.filter(|_| sweep.arithmetic.is_lazy);
-        let is_needed = |start, length| counts.is_none_or(|it| !it.part(start, length).is_zero());
-        sweep.arithmetic.complete((tiler, orders), scratch, pairs, &order, &is_needed, out);
+        let is_needed = |start, length| {
+            counts.is_none_or(|it| !it.part(lanes * start, lanes * length).is_zero())
+        };
+        if lanes == 1 {
+            let scratch = words.get(pairing::length(pairs))?;
+            block.unpack(ranks, scratch);
+            sweep.arithmetic.complete((tiler, orders), scratch, pairs, &order, &is_needed, out);
+            return Ok(true);
+        }
+        // A pairing may have to reduce its sums, so each lane has one of its own.
+        let words = words.get(pairing::length(pairs) + block_length(key))?;
+        let (completions, scratch) = words.split_at_mut(block_length(key));
+        block.unpack(ranks, out);
+        for lane in 0..lanes {
+            for (word, count) in scratch.iter_mut().zip(out.chunks_exact(lanes)) {
+                *word = count[lane];
+            }
+            let arithmetic = sweep.arithmetic.lane(lane);
+            arithmetic.complete((tiler, orders), scratch, pairs, &order, &is_needed, completions);
+            for (count, &word) in out.chunks_exact_mut(lanes).zip(&*completions) {
+                count[lane] = word;
+            }
+        }
         Ok(true)
     }
 
-    /// The same, but it returns the number of tours that have the pattern.
+    /// The same, but it returns the number of tours that have the pattern. There must be one lane.
     pub fn tours(
         &mut self,
         middle: &Middle,

@@ -18,7 +18,7 @@ mod sweep;
 mod walk;
 
 pub(crate) use arithmetic::{Arithmetic, MOST_SUMMANDS};
-pub(crate) use blocks::{BlockList, StoredBlock, WordBuffer, block_length};
+pub(crate) use blocks::{BlockList, MOST_LANES, Residues, StoredBlock, WordBuffer, block_length};
 pub(crate) use kept::{KeptState, Stepwise};
 pub(crate) use middle::{Completer, Middle};
 pub(crate) use sweep::AfterStage;

@@ -1,6 +1,6 @@
 //! One stage, forth or back. The threads share out its jobs.
 
-use super::blocks::{BlockHandle, BlockList, BlockMap, block_length};
+use super::blocks::{BlockHandle, BlockList, BlockMap, Residues, block_length};
 use super::kept::{KeptState, Stepwise};
 use super::middle::{Completer, Middle};
 use super::step::{JobStepper, Keyed};
@@ -28,7 +28,7 @@ struct StepwiseWorker<'a> {
     completer: Completer<'a>,
     results: Vec<BlockMap<'a>>,
     /// On the way back, the tours through each choice of each step.
-    through: Vec<Vec<u64>>,
+    through: Vec<Vec<Residues>>,
 }
 
 /// The blocks of one passive pattern, under the keys that the stage's steps speak of.
@@ -73,7 +73,7 @@ impl<'a> Stepwise<'a> {
         shape: &'a StageShape,
         counts: &KeptState,
         after: AfterStage,
-    ) -> Result<(KeptState<'a>, Vec<Vec<u64>>)> {
+    ) -> Result<(KeptState<'a>, Vec<Vec<Residues>>)> {
         let workers =
             self.each_job(shape, counts, &|worker, job| self.job_back(shape, after, worker, job))?;
         let mut through = no_tours(shape);
@@ -114,7 +114,7 @@ impl<'a> Stepwise<'a> {
                 };
                 let Some(block) = later.get(key) else { return Ok(None) };
                 block.unpack(None, words);
-                Ok(Some(block.tours))
+                Ok(Some(block.tours()))
             };
             let level = levels.pop();
             let counts = level.as_ref().map_or_else(|| job.blocks(), BlockList::blocks);
@@ -129,14 +129,14 @@ impl<'a> Stepwise<'a> {
         Ok(later.expect("a stage has a step"))
     }
 
-    /// Writes the completions of a key after a stage, and returns the residue of its tours.
+    /// Writes the completions of a key after a stage, and returns the residues of its tours.
     fn unpack_after(
         &self,
         after: AfterStage,
         key: Pattern,
         completer: &mut Completer,
         words: &mut [u64],
-    ) -> Result<Option<u64>> {
+    ) -> Result<Option<Residues>> {
         match after {
             AfterStage::Completions(state) => {
                 state.unpack(key, self, &mut completer.reversals, words)
@@ -144,15 +144,15 @@ impl<'a> Stepwise<'a> {
             AfterStage::Middle { counts, middle } => {
                 // The same job made the block on the way forth, so it is not a mirror image.
                 let Some(counts) = counts.held(key) else { return Ok(None) };
-                let tours = completer.tours(middle, key, counts, words)?;
-                Ok(tours.map(|tours| self.arithmetic.residue(tours)))
+                let has_partner = completer.complete(middle, key, Some(counts), words)?;
+                Ok(has_partner.then(|| self.arithmetic.tours(counts, words)))
             }
         }
     }
 
-    fn add_tours(&self, sums: &mut [Vec<u64>], more: &[Vec<u64>]) {
-        for (sum, &tours) in sums.iter_mut().flatten().zip(more.iter().flatten()) {
-            *sum = self.arithmetic.ring.add(*sum, tours);
+    fn add_tours(&self, sums: &mut [Vec<Residues>], more: &[Vec<Residues>]) {
+        for (sum, tours) in sums.iter_mut().flatten().zip(more.iter().flatten()) {
+            self.arithmetic.add_residues(sum, tours);
         }
     }
 
@@ -187,15 +187,15 @@ impl<'a> Stepwise<'a> {
             let mut account = self.budget.account();
             account.add(2 * handles.len() * size_of::<Keyed>())?;
             let has_twin = image(job_of(&handles[0])) != job_of(&handles[0]);
-            let mut job =
-                JobBlocks { held: Vec::new(), turned: BlockList::new(self.budget), has_twin };
+            let mut job = JobBlocks { held: Vec::new(), turned: self.list(), has_twin };
             for handle in handles {
                 let slots = &shape.slots_before;
                 let key = if is_identity(slots) { handle.key } else { handle.key.spread(slots) };
                 if handle.is_image {
                     let ranks =
                         before.mirrored_ranks(handle.key, self, &mut worker.completer.reversals)?;
-                    let words = worker.stepper.words.get(block_length(key))?;
+                    let words =
+                        worker.stepper.words.get(self.arithmetic.lanes() * block_length(key))?;
                     handle.block().unpack(Some(ranks), words);
                     self.keep(&mut job.turned, key, words)?;
                 } else {
@@ -220,6 +220,6 @@ fn is_identity(slots: &[u8]) -> bool {
 }
 
 /// A zero for each choice of each step.
-fn no_tours(shape: &StageShape) -> Vec<Vec<u64>> {
-    shape.steps.iter().map(|step| vec![0; step.choices.len()]).collect()
+fn no_tours(shape: &StageShape) -> Vec<Vec<Residues>> {
+    shape.steps.iter().map(|step| vec![Residues::default(); step.choices.len()]).collect()
 }
