@@ -20,6 +20,8 @@ pub(super) struct Distances {
     /// The number that stands for the apex. The slots come before it.
     apex: usize,
     table: Box<[u8]>,
+    /// The greatest distance between two that are connected.
+    farthest: u8,
 }
 
 /// What the apex lacks in some state.
@@ -35,7 +37,8 @@ pub(super) enum Lack {
 impl Distances {
     /// For so many slots, with no edges.
     pub fn new(width: usize) -> Self {
-        let mut distances = Self { apex: width, table: vec![FAR; (width + 1).pow(2)].into() };
+        let mut distances =
+            Self { apex: width, table: vec![FAR; (width + 1).pow(2)].into(), farthest: FAR };
         for slot in 0..=width {
             distances.set(slot, slot, 0);
         }
@@ -75,8 +78,22 @@ impl Distances {
         }
     }
 
+    /// A copy that is ready to be asked.
+    pub fn settled(&self) -> Self {
+        let farthest = self.table.iter().copied().filter(|&distance| distance < FAR).max();
+        Self { farthest: farthest.unwrap_or(0), ..self.clone() }
+    }
+
+    /// False only if a state with these `ends` cannot be closed by so many `edges`.
+    pub fn may_close<K: Key>(&self, mates: K, ends: Slots, lack: Lack, edges: usize) -> bool {
+        // Where every pairing is short enough, the bound is not worth its time.
+        let connections = ends.count_ones() as usize / 2 + 1;
+        connections * usize::from(self.farthest) <= edges
+            || self.edges_needed(mates, ends, lack).max(0) as usize <= edges
+    }
+
     /// A lower bound on the edges that it takes to close a state, which has these `ends`.
-    pub fn edges_needed<K: Key>(&self, mates: K, ends: Slots, lack: Lack) -> i32 {
+    fn edges_needed<K: Key>(&self, mates: K, ends: Slots, lack: Lack) -> i32 {
         /// It exceeds every distance, even less a radius.
         const NONE: i32 = 1 << 16;
         let ends = if let Lack::OneEdge(apex) = lack { ends & !(1 << apex) } else { ends };

@@ -282,6 +282,6 @@ impl CycleRules {
             Apex::Ahead => Lack::BothEdges,
             _ => Lack::Nothing,
         };
-        edges + distances.edges_needed(key, ends, lack).max(0) as usize <= self.lengths.most
+        distances.may_close(key, ends, lack, self.lengths.most - edges)
     }
 }

@@ -431,7 +431,7 @@ impl EdgeSchedule {
         }
         let mut distances = Distances::new(self.width);
         for step in self.steps.iter_mut().rev() {
-            step.distances = Some(distances.clone().into());
+            step.distances = Some(distances.settled().into());
             for &(u, v) in step.edges() {
                 // The apex is the higher end of each of its edges.
                 let is_apex = matches!(step.apex, Apex::At(slot) if slot == v);
