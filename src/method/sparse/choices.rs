@@ -60,7 +60,7 @@ impl Choices {
             let word = words.iter().rev().fold(0, |word, &bits| word << 16 | u64::from(bits));
             // Bit i of square j stands for the state at 16i + j.
             for bit in members(word) {
-                each((64 * quarter | bit as u8).rotate_left(4));
+                each(((64 * quarter) | bit as u8).rotate_left(4));
             }
         }
     }
