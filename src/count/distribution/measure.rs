@@ -62,10 +62,10 @@ impl<'a> Measure<'a> {
         Ok((count != BigUint::ZERO).then(|| (Histogram::from_iter([(score, count)]), report)))
     }
 
-    /// A bound may prune too little. So where the dense sweep can give the whole distribution, the
-    /// search for one value gets only as long as that would take.
+    /// A bound may prune too little. So where the halves or the dense sweep can give the whole
+    /// distribution, the search for one value gets only as long as that would take.
     pub fn race(&self, sum: &Sum) -> Result<(Histogram, Report)> {
-        /// A search that ends in this time has cost less than pricing the dense sweep may.
+        /// A search that ends in this time has cost less than pricing those two may.
         const BRIEF: Duration = Duration::from_secs(1);
         let Options { method, double_check, ref context, .. } = self.sweeping;
         let is_free = method == Method::Auto && !double_check && context.timeout.is_none();
@@ -84,16 +84,17 @@ impl<'a> Measure<'a> {
         if let Some(outcome) = within(BRIEF) {
             return outcome;
         }
-        let dense = self.sweeping.clone().method(Method::Dense);
-        let cost = Sum::new(sum.subject, &sum.question, Purpose::Answer, &dense)?
-            .posed_for(self)?
-            .estimate(self);
-        match cost
-            .ok()
-            .filter(|cost| cost.fits)
-            .and_then(|cost| Duration::try_from_secs_f64(cost.seconds).ok())
-        {
-            Some(time) => within(time).unwrap_or_else(|| with(dense)),
+        let time_by = |method| {
+            let options = self.sweeping.clone().method(method);
+            let whole = Sum::new(sum.subject, &sum.question, Purpose::Answer, &options).ok()?;
+            let cost = whole.posed_for(self).ok()?.estimate(self).ok().filter(|cost| cost.fits)?;
+            Some((Duration::try_from_secs_f64(cost.seconds).ok()?, method))
+        };
+        let ways = [Method::Halves, Method::Dense].into_iter().filter_map(time_by);
+        match ways.min_by_key(|&(time, _)| time) {
+            Some((time, method)) => {
+                within(time).unwrap_or_else(|| with(self.sweeping.clone().method(method)))
+            }
             None => sum.run(self),
         }
     }
@@ -121,10 +122,10 @@ impl<'a> Measure<'a> {
 
     /// Whether the best values of a table should come from one sweep, which has no bound. The bound
     /// of a single board prunes less the longer that is, so it serves a few short ones best.
-    fn is_worth_sharing(&self, table: &Table, terms: usize) -> bool {
-        /// One sweep may take this long for each term, times the number of terms.
+    fn is_worth_sharing(&self, table: &Table, last: usize) -> bool {
+        /// One sweep may take this long times the square of the last n.
         const SECONDS: f64 = 0.05;
-        let affordable = SECONDS * (terms as f64).powi(2);
+        let affordable = SECONDS * (last as f64).powi(2);
         table.estimate_of(self).is_ok_and(|cost| cost.fits && cost.seconds <= affordable)
     }
 

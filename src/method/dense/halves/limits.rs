@@ -11,6 +11,8 @@ const MOST_CELLS: usize = 400;
 const USUAL_CELLS: usize = 112;
 /// With fewer rows the halves are not worth an estimate, and with more they are hopeless.
 const PAYING_ROWS: RangeInclusive<usize> = 7..=10;
+/// A path or cycle on one part in so many of the cells is short, and a search is quicker.
+const SHORT_PARTS: usize = 4;
 
 pub(super) fn unsupported(why: &str) -> Error {
     Error::Unsupported(format!("the halves method {why}; try `method=dense`"))
@@ -25,8 +27,10 @@ pub(super) fn too_long() -> Error {
 /// second opinion they serve on a narrow board too.
 pub(super) fn decline_unless_promising(problem: &Problem, mode: &Mode) -> Result<()> {
     let tallest = || problem.columns.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
+    let longest = problem.structure.cycle().flatten().map_or(usize::MAX, |lengths| lengths.most);
     let is_promising = match mode.role {
         Role::Named => true,
+        _ if longest <= problem.cells / SHORT_PARTS => false,
         Role::Alternative => problem.cells <= USUAL_CELLS,
         Role::Candidate => problem.cells <= USUAL_CELLS && PAYING_ROWS.contains(&tallest()),
     };

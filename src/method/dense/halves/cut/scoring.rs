@@ -55,7 +55,7 @@ impl Scoring {
     /// About how many scores a pattern has, once this share of the cells is finished.
     pub fn per_pattern(&self, finished: f64) -> f64 {
         /// It has this part of those that so many cells allow.
-        const SHARE: f64 = 0.6;
+        const SHARE: f64 = 0.35;
         let steps = (self.scores.terms - 1) as f64;
         1.0 + SHARE * (finished * steps).min(self.most().max(0) as f64 / 2.0)
     }
