@@ -1,8 +1,8 @@
 //! The halves under the contract of a method: the choice of cut, checkpoints, shares and guards.
 
-use super::cut::Cut;
 use super::cut::boundaries::{divide, middle_numbers, share_numbers, within};
 use super::cut::search::{candidates, for_slices};
+use super::cut::{Cut, Dealing};
 use super::forecast::HalfSetup;
 use super::limits::{decline_unless_promising, too_long, unsupported};
 use super::saving::Saving;
@@ -129,6 +129,10 @@ impl<'p> Halves<'p> {
         }
         if cheapest.is_tight() && !cuts[0].slices_well {
             others.extend(cuts.iter().find(|cut| cut.slices_well));
+        }
+        // A second opinion that is nearly the first fits in nearly the same room.
+        if cheapest.is_tight() && cuts[0].dealing == Dealing::Opposite {
+            others.extend(cuts.iter().find(|cut| cut.dealing != Dealing::Opposite));
         }
         Ok(others.into_iter().filter_map(|cut| with(cut).ok()).fold(cheapest, Self::better))
     }

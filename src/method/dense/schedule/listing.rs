@@ -39,8 +39,17 @@ pub(crate) struct StageExtent {
     pub inner: Vec<InnerEdge>,
     /// The inner edges that need stages of their own come after this many columns.
     pub inner_after: usize,
+    /// But these, given by their places in the problem, come after all of them.
+    pub late: Vec<usize>,
     /// The score of each edge, if any has one. Every stage must then have a [`potential`].
     pub scores: Vec<i32>,
+}
+
+impl StageExtent {
+    /// The columns after which an inner edge comes, if it needs a stage of its own.
+    pub fn columns_before(&self, inner: &InnerEdge) -> usize {
+        if self.late.contains(&inner.edge) { self.columns } else { self.inner_after }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -213,27 +222,42 @@ impl StageList {
         for stage in listing.stages.iter_mut().rev() {
             stage.take_edges(&mut waiting, 0, adjacency, scores, search.mirrored);
         }
+        while let Some(columns) = waiting.first().map(|inner| extent.columns_before(inner)) {
+            let edges = waiting.extract_if(.., |inner| extent.columns_before(inner) == columns);
+            listing.insert(edges.collect(), columns, adjacency, scores, search);
+        }
+        Ok(listing)
+    }
+
+    /// Puts some inner edges in stages of their own, after so many columns.
+    fn insert(
+        &mut self,
+        mut waiting: Vec<InnerEdge>,
+        columns: usize,
+        adjacency: &Adjacency,
+        scores: &[i32],
+        search: CellOrderSearch,
+    ) {
         let most_active = search.most_active as usize;
         let mut own = Vec::new();
         while !waiting.is_empty() {
-            let mut stage = ListedStage { columns: extent.inner_after, ..ListedStage::default() };
+            let mut stage = ListedStage { columns, ..ListedStage::default() };
             stage.take_edges(&mut waiting, most_active, adjacency, scores, search.mirrored);
             own.push(stage);
         }
-        let at = 1 + listing.stages.partition_point(|stage| stage.columns < extent.inner_after);
+        let at = 1 + self.stages.partition_point(|stage| stage.columns < columns);
         // The last of those has what was left over, which the stage before them may have room for.
         if let Some(least) = own.last() {
-            let before = &listing.stages[at - 1];
+            let before = &self.stages[at - 1];
             let inner = [&before.inner[..], &least.inner].concat();
             let joined = ListedStage { cells: before.cells.clone(), inner, ..*before };
-            let is_lean = joined.is_lean(&listing.stages[..at - 1], adjacency, most_active);
+            let is_lean = joined.is_lean(&self.stages[..at - 1], adjacency, most_active);
             if is_lean && joined.potential(adjacency, scores).is_some() {
-                listing.stages[at - 1] = joined;
+                self.stages[at - 1] = joined;
                 own.pop();
             }
         }
-        listing.stages.splice(at..at, own);
-        Ok(listing)
+        self.stages.splice(at..at, own);
     }
 
     /// The stages of these columns, each in its `order`, and their cost.

@@ -43,6 +43,18 @@ pub(super) struct Half {
     cost: f64,
 }
 
+/// Which half gets each edge inside the middle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dealing {
+    /// Each goes where it costs less.
+    Usual,
+    /// Each goes to the other half, for a second opinion.
+    Opposite,
+    /// Only the inner edge with this number does, with its images, and is decided last. That too
+    /// changes every block, and it may cost far less.
+    AllBut(usize),
+}
+
 #[derive(Clone)]
 pub(super) struct Cut {
     /// The left half, and then the right unless it is the left's image. The left is the longer.
@@ -51,6 +63,7 @@ pub(super) struct Cut {
     pub swap: Option<VertexMap>,
     /// The top-to-bottom mirror, if both halves keep it.
     pub mirror: Option<VertexMap>,
+    pub dealing: Dealing,
     /// The vertices in the middle, those whose degrees are settled soonest first.
     pub middle: Vec<usize>,
     /// The first so many of them tell slices apart.
@@ -107,8 +120,9 @@ impl Half {
                 }
             }
         }
-        let inner_lead = (2 * (extent.columns - extent.inner_after), 0);
-        for edge in extent.inner.iter().map(|inner| adjacency.problem.edges[inner.edge]) {
+        for inner in &extent.inner {
+            let edge = adjacency.problem.edges[inner.edge];
+            let inner_lead = (2 * (extent.columns - extent.columns_before(inner)), 0);
             touch(edge.u, inner_lead);
             touch(edge.v, inner_lead);
         }

@@ -8,7 +8,7 @@
 //! they stay as they are, whatever later measurements say.
 
 use super::scoring::Scoring;
-use super::{Cut, Half, VertexMap};
+use super::{Cut, Dealing, Half, VertexMap};
 use crate::Result;
 use crate::method::dense::halves::limits::{decline_unless_possible, unsupported};
 use crate::method::dense::schedule::cursor::Cursor;
@@ -28,6 +28,10 @@ const PAIRING_COST: f64 = 4.0;
 const MIRROR_COST: f64 = 0.6;
 /// A second opinion cuts between other cells, if that costs at most this many times as much.
 const OTHER_CUT_COST: f64 = 1.5;
+/// It deals every inner edge the other way, if that costs at most this many times as much as to deal
+/// one so. For that one it tries the first few, which lie at the rim, where a cell has few edges.
+const OPPOSITE_COST: f64 = 2.0;
+const RIM_EDGES: usize = 4;
 /// Shares take a cut that slices well, if that costs at most this many times as much. A knight's
 /// costs twice as much on 8 × 8 and no more on 10 × 10, but 100 times as much on 9 × 9.
 const SLICING_COST: f64 = 5.0;
@@ -43,8 +47,6 @@ struct CutSearch {
     columns: CellColumns,
     /// The place of the edge between two vertices, the lower first.
     edges: HashMap<(usize, usize), usize>,
-    /// Whether each inner edge goes to the half that does not usually get it.
-    other_dealing: bool,
     scoring: Scoring,
 }
 
@@ -69,16 +71,23 @@ pub fn candidates(problem: &Problem, other_order: bool) -> Result<Vec<Cut>> {
     decline_unless_possible(problem)?;
     let mut problem = problem.clone();
     let scoring = Scoring::new(&mut problem)?;
-    let mut cuts = CutSearch::new(problem, scoring, other_order).map_or(Vec::new(), |it| it.cuts());
-    cuts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let search = CutSearch::new(problem, scoring);
+    let cuts = |dealing| search.as_ref().map_or(Vec::new(), |search| search.cuts(dealing));
+    let mut found = cuts(if other_order { Dealing::Opposite } else { Dealing::Usual });
+    found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let cheapest =
-        cuts.first().ok_or_else(|| unsupported("finds no narrow cut through this board"));
+        found.first().ok_or_else(|| unsupported("finds no narrow cut through this board"));
     let usual = cheapest?.left();
     if other_order {
-        let cost = |cut: &Cut| cut.cost * if cut.left() == usual { OTHER_CUT_COST } else { 1.0 };
-        cuts.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        found.extend((0..RIM_EDGES).flat_map(|edge| cuts(Dealing::AllBut(edge))));
+        let cost = |cut: &Cut| {
+            let for_cells = if cut.left() == usual { OTHER_CUT_COST } else { 1.0 };
+            let for_edges = if cut.dealing == Dealing::Opposite { 1.0 } else { OPPOSITE_COST };
+            cut.cost * for_cells * for_edges
+        };
+        found.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     }
-    Ok(cuts)
+    Ok(found)
 }
 
 /// The cheapest cut that slices well, unless that is so dear that a share would cost far more than
@@ -90,7 +99,7 @@ pub fn for_slices(cuts: &[Cut]) -> &Cut {
 
 impl CutSearch {
     /// There is none if the problem has parallel edges.
-    fn new(mut problem: Problem, scoring: Scoring, other_dealing: bool) -> Option<Self> {
+    fn new(mut problem: Problem, scoring: Scoring) -> Option<Self> {
         if problem.structure.cycle().is_some() {
             problem.edges.extend((0..problem.cells).map(|cell| Edge::new(cell, cell)));
         }
@@ -107,10 +116,10 @@ impl CutSearch {
         }
         let adjacency = Adjacency::new(Cow::Owned(problem));
         let columns = adjacency.columns().map(Vec::from_iter).collect();
-        Some(Self { adjacency, columns, edges, other_dealing, scoring })
+        Some(Self { adjacency, columns, edges, scoring })
     }
 
-    fn cuts(&self) -> Vec<Cut> {
+    fn cuts(&self, dealing: Dealing) -> Vec<Cut> {
         let mirror = self.symmetry(false, true);
         let swaps = [self.symmetry(true, false), self.symmetry(true, true)];
         let most_columns = self.columns.len() / 2;
@@ -124,7 +133,7 @@ impl CutSearch {
                 // A column of one class cannot be swept as two.
                 let is_possible = |last: &LastColumn| class.is_none() || last.first_class.is_none();
                 for last in LAST_COLUMNS.into_iter().filter(is_possible) {
-                    let cut = |swap| self.cut(&left, swap, mirror.as_ref(), last);
+                    let cut = |swap| self.cut(&left, swap, mirror.as_ref(), last, dealing);
                     let before = cuts.len();
                     cuts.extend(swaps.iter().flatten().filter_map(|swap| cut(Some(swap))));
                     if cuts.len() == before {
@@ -196,6 +205,7 @@ impl CutSearch {
         swap: Option<&VertexMap>,
         mirror: Option<&VertexMap>,
         last: LastColumn,
+        dealing: Dealing,
     ) -> Option<Cut> {
         let problem = &self.adjacency.problem;
         let right = self.right(left, swap)?;
@@ -215,21 +225,31 @@ impl CutSearch {
 
         let is_inner = |edge: &Edge| in_middle[edge.u] && in_middle[edge.v];
         let inner = (0..problem.edges.len()).filter(|&edge| is_inner(&problem.edges[edge]));
+        let inner = Vec::from_iter(inner);
         let mut dealt = vec![Vec::new(); sides.len()];
         if let Some(swap) = swap {
-            dealt[0] = self.deal(inner, &sides[0], swap, mirror)?;
+            dealt[0] = self.deal(&inner, &sides[0], swap, mirror, dealing)?;
         } else {
             // The shorter half usually takes them all.
-            let taker = usize::from(!self.other_dealing);
-            dealt[taker].extend(inner.map(|edge| InnerEdge { edge, shared: false }));
+            let taker = match dealing {
+                Dealing::Usual => 1,
+                Dealing::Opposite => 0,
+                Dealing::AllBut(_) => return None,
+            };
+            dealt[taker].extend(inner.iter().map(|&edge| InnerEdge { edge, shared: false }));
         }
         // For a shared edge each half counts 2 without it and 1 with it. So a tour without the edge
         // counts 2·2, and one with it 1·2 + 2·1.
         let shift = 2 * dealt[0].iter().filter(|inner| inner.shared).count() as u32;
 
+        let mut late = Vec::new();
+        if let (Dealing::AllBut(_), Some(swap)) = (dealing, swap) {
+            let usual = self.deal(&inner, &sides[0], swap, mirror, Dealing::Usual)?;
+            late.extend(dealt[0].iter().filter(|it| !usual.contains(it)).map(|it| it.edge));
+        }
         let mut halves = Vec::new();
         for (columns, inner) in sides.iter().zip(dealt) {
-            halves.push(self.half(columns, &in_middle, inner, last.edges_early)?);
+            halves.push(self.half(columns, &in_middle, inner, &late, last.edges_early)?);
         }
         let mirror = mirror.filter(|_| halves.iter().all(|half| half.widest <= mirror::MOST_SLOTS));
         let sweeps = halves.iter().map(|half| half.cost).sum::<f64>();
@@ -240,6 +260,7 @@ impl CutSearch {
             halves,
             swap: swap.cloned(),
             mirror: mirror.cloned(),
+            dealing,
             middle: Vec::new(),
             digits: 0,
             slices_well: false,
@@ -280,10 +301,11 @@ impl CutSearch {
     /// as a cycle of two.
     fn deal(
         &self,
-        inner: impl Iterator<Item = usize>,
+        inner: &[usize],
         columns: &CellColumns,
         swap: &VertexMap,
         mirror: Option<&VertexMap>,
+        dealing: Dealing,
     ) -> Option<Vec<InnerEdge>> {
         let edges = &self.adjacency.problem.edges;
         let met = |vertex: usize| {
@@ -298,15 +320,25 @@ impl CutSearch {
             (u.max(v), u.min(v), twin.map_or(edge, |twin| twin.min(edge)))
         };
         let skips = self.adjacency.problem.structure.cycle().is_some();
+        // The ranks of the edges that go the other way. An edge that is shared cannot.
+        let turned = match dealing {
+            Dealing::Usual => Vec::new(),
+            Dealing::Opposite => inner.iter().map(|&edge| rank(edge)).collect(),
+            Dealing::AllBut(number) => {
+                let edge = *inner.get(number)?;
+                let ranks = [rank(edge), rank(self.image(swap, edge)?)];
+                (ranks[0] != ranks[1]).then_some(ranks)?.into()
+            }
+        };
         let mut dealt = Vec::new();
-        for edge in inner {
+        for &edge in inner {
             let order = rank(edge).cmp(&rank(self.image(swap, edge)?));
             let shared = order.is_eq();
             let is_loop = edges[edge].u == edges[edge].v;
             if shared && (edges[edge].forced || skips && !is_loop) {
                 return None;
             }
-            if shared || order.is_lt() != self.other_dealing {
+            if shared || order.is_lt() != turned.contains(&rank(edge)) {
                 dealt.push(InnerEdge { edge, shared });
             }
         }
@@ -319,6 +351,7 @@ impl CutSearch {
         own: &CellColumns,
         in_middle: &[bool],
         inner: Vec<InnerEdge>,
+        late: &[usize],
         edges_early: bool,
     ) -> Option<Half> {
         let problem = &self.adjacency.problem;
@@ -349,6 +382,7 @@ impl CutSearch {
             middle: own_cells.len()..own_cells.len() + middle.concat().len(),
             inner,
             inner_after: (own.len() - usize::from(edges_early)).max(1),
+            late: late.to_vec(),
             scores: if scores.iter().all(|&score| score == 0) { Vec::new() } else { scores },
         };
         priced(Adjacency::new(Cow::Owned(problem)).colour_apex(), names, extent)
@@ -365,7 +399,8 @@ fn priced(adjacency: Adjacency<'static>, names: VertexMap, extent: StageExtent) 
         for cell in cells.clone() {
             cursor.finish(cell);
         }
-        let inner = if column == extent.inner_after { &extent.inner[..] } else { &[] };
+        let inner = extent.inner.iter().filter(|inner| extent.columns_before(inner) == column);
+        let inner = Vec::from_iter(inner);
         for edge in inner.iter().map(|inner| adjacency.problem.edges[inner.edge]) {
             cursor.reach(edge.u, 1);
             cursor.reach(edge.v, 1);

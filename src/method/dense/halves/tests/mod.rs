@@ -398,3 +398,14 @@ fn ten_rows_of_eight_columns() {
 fn ten_rows_of_nine_columns() {
     assert_sliced(&board(10, 9, false), 4, 19_381_952_998_732_022_416_892);
 }
+
+#[test]
+fn a_second_opinion_on_ten_rows_is_dealt_otherwise_at_about_the_cost_of_the_first() {
+    let problem = board(10, 10, false);
+    let [first, second] =
+        [false, true].map(|other_order| candidates(&problem, other_order).unwrap());
+    let first = for_slices(&first);
+    let second = second.iter().find(|cut| cut.slices_well).unwrap();
+    assert_ne!(second.digest(), first.digest());
+    assert!(second.cost < 1.5 * first.cost, "{} against {}", second.cost, first.cost);
+}
