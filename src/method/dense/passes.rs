@@ -130,9 +130,9 @@ impl<'a> Passes<'a> {
         }
         if let Some(columns) = self.paired_after {
             let columns = counted(columns, "column");
-            self.report
-                .checks
-                .push(format!("it held too in the pairing that ended the sweep after {columns}"));
+            self.report.checks.push(format!(
+                "the checksum held in the pairing that ended the sweep after {columns}"
+            ));
         }
         if arrangement.guarded {
             self.report.checks.push(format!("a further pass modulo {SPARE_PRIME} agreed"));
