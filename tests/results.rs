@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use tourcount::format::terms;
+use tourcount::sequence::oeis::lookup;
 use tourcount::sequence::{About, Claims, Grade, Patience, Published, check};
 use tourcount::{Modulus, Options, Question};
 
@@ -137,6 +138,38 @@ fn the_open_squares_are_half_of_the_published_directed_ones() {
     for (ours, published) in ours.iter().zip(&published).skip(1) {
         assert_eq!((2 * ours[1].parse::<u128>().unwrap()).to_string(), published[1]);
     }
+}
+
+#[test]
+fn each_b_file_is_strict_extends_its_entry_and_is_in_the_manual() {
+    let page = std::fs::read_to_string("docs/results.md").unwrap();
+    let ends = rows("b-files.txt");
+    let mut files = 0;
+    for file in std::fs::read_dir("data/results/oeis").unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let id = format!("A{}", &name[1..7]);
+        let text = std::fs::read_to_string(format!("data/results/oeis/{name}")).unwrap();
+        assert!(text.starts_with(&format!("# {id}: {}\n", lookup(&id).unwrap().what())), "{name}");
+        assert!(text.is_ascii() && text.contains("\n# Check: "), "{name}");
+        assert_eq!(terms::read(text.as_bytes(), &About::default()).unwrap().1, [], "{name}");
+
+        let ours = rows(&format!("results/oeis/{name}"));
+        assert!(ours.starts_with(&rows(&format!("oeis/{id}.txt"))), "{name}");
+        let indices = Vec::from_iter(ours.iter().map(|row| row[0].parse::<u32>().unwrap()));
+        assert!(indices.windows(2).all(|pair| pair[1] == pair[0] + 1), "{name}");
+        let last = indices[indices.len() - 1];
+        let known = ends.iter().rfind(|row| row.first() == Some(&id)).unwrap();
+        let known: u32 = known[1].parse().unwrap();
+        assert!(known < last, "{name}");
+
+        let row = page.lines().find(|line| line.contains(&format!("/{name})"))).expect(&name);
+        assert!(
+            row.contains(&format!("| {known}, ")) && row.contains(&format!("| {last} |")),
+            "{row}"
+        );
+        files += 1;
+    }
+    assert_eq!(page.matches("../data/results/oeis/b").count(), files);
 }
 
 /// The manual's tests run the page's commands, so its table is held against the lines that they print.
