@@ -349,7 +349,7 @@ fn checkpoints_serve_grids_symmetry_and_second_opinions() {
     }
     let line = "count 6x6 --checkpoint unused";
     assert_refused(&format!("{line} --method sparse"), 2, "needs the dense or the halves");
-    assert_refused(&format!("{line} --cycle-length 4"), 2, "serve only tours");
+    assert_refused(&format!("{line} --covers --directed"), 2, "serve only tours");
 }
 
 #[test]

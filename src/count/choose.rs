@@ -334,8 +334,8 @@ impl<'p, A> Contest<'p, '_, A> {
     fn decline(&mut self, method: &Abilities, why: Error) {
         let is_the_last_resort = self.context.needs_dense() && method.method == Method::Dense;
         if is_the_last_resort && matches!(why, Error::Unsupported(_)) {
-            let why = "`checkpoint` and `mpi` serve only tours and undirected covers; \
-                       count without them";
+            let why = "`checkpoint` and `mpi` serve only tours and undirected covers, and \
+                       `checkpoint` also the cycles and paths of one board; count without them";
             self.refuse(Error::Unsupported(why.into()));
         } else if is_the_last_resort || self.mode.role == Role::Named {
             self.refuse(why.without_fallback());

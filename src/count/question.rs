@@ -461,6 +461,12 @@ impl Question {
         })
     }
 
+    /// Whether its start and its end are one place, so that only a path of one cell has both.
+    pub(crate) fn ends_where_it_starts(&self, subject: &Subject) -> bool {
+        let [start, end] = [&self.start, &self.end].map(|end| subject.find(end.place()?));
+        start.is_some() && start == end
+    }
+
     /// Why its places are not on this subject, or clash there.
     fn misplaced(&self, subject: &Subject) -> Option<String> {
         for end in [&self.start, &self.end].into_iter().filter(|end| end.is_given()) {
@@ -474,8 +480,8 @@ impl Question {
                 ));
             }
         }
-        let [start, end] = [&self.start, &self.end].map(|end| subject.find(end.place()?));
-        if start.is_some() && start == end && subject.size() > 1 && self.kind != Kind::ONE_CELL {
+        let has_one_cell = self.kind == Kind::ONE_CELL || self.kind.beyond_one_cell().is_some();
+        if self.ends_where_it_starts(subject) && subject.size() > 1 && !has_one_cell {
             return Some("`start` and `end` are the same; drop both to count closed tours".into());
         }
         let mut demanded: HashSet<_> = match subject {

@@ -211,7 +211,7 @@ fn may_be_sliced(part: &Part, options: &Options) -> Result<bool> {
     };
     match (options.method, clash) {
         (Method::Halves, Some(why)) => {
-            Err(Error::Unsupported(format!("shares of slices {why}; try `method=dense`")))
+            Err(Error::Unsupported(format!("shares of slices {why}; try `method=auto`")))
         }
         (Method::Halves, None) => Ok(true),
         (Method::Auto, None) => {

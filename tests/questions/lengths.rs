@@ -254,6 +254,18 @@ fn a_table_takes_a_range_of_lengths() {
 }
 
 #[test]
+fn a_range_from_one_cell_has_the_path_that_ends_where_it_starts() {
+    let corner = tourcount::Cell::new(0, 0);
+    let question = Question::paths_of_lengths(1..=3).start(corner).end(corner);
+    assert_eq!(
+        terms(&Family::strip(4), 1..=3, &question, Method::Auto),
+        [1u8; 3].map(BigUint::from)
+    );
+    let counted = count(&board("4x4", "wazir"), &question, &Options::default()).unwrap();
+    assert_eq!(counted.value, 1u8.into());
+}
+
+#[test]
 fn a_bound_on_the_length_keeps_a_wide_sweep_small() {
     // The shortest paths across a square are the C(38, 19) orders of the steps down and across.
     let across = Question::paths_of_lengths(2..=39).start(Cell::new(0, 0)).end(Cell::new(19, 19));

@@ -93,7 +93,12 @@ impl<'a> Measure<'a> {
         let ways = [Method::Halves, Method::Dense].into_iter().filter_map(time_by);
         match ways.min_by_key(|&(time, _)| time) {
             Some((time, method)) => {
-                within(time).unwrap_or_else(|| with(self.sweeping.clone().method(method)))
+                let whole = || match with(self.sweeping.clone().method(method)) {
+                    // Its counts have proved too long for it.
+                    Err(Error::Limit(_)) => sum.run(self),
+                    outcome => outcome,
+                };
+                within(time).unwrap_or_else(whole)
             }
             None => sum.run(self),
         }

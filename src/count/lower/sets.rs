@@ -31,7 +31,9 @@ pub(crate) fn summands(subject: &Subject, question: &Question) -> Summands {
         let of_kind = |kind| summands(subject, &Question { kind, ..question.clone() });
         // The divisor depends on the ends alone.
         let mut both = of_kind(Kind::ONE_CELL);
-        both.questions.extend(of_kind(longer).questions);
+        if !question.ends_where_it_starts(subject) {
+            both.questions.extend(of_kind(longer).questions);
+        }
         return both;
     }
     if is_one_problem(subject, question) {

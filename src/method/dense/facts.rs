@@ -7,7 +7,7 @@
 use super::arrangement::Pass;
 use super::setup::SweepSetup;
 use crate::arith::{crt::Congruence, modular::residue, primes::is_prime};
-use crate::problem::{Adjacency, Edge, Structure};
+use crate::problem::{Adjacency, Edge, Lengths, Structure};
 use crate::{Error, Result};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
@@ -33,10 +33,13 @@ impl<'a> Namer<'a> {
         let flags = [matchings, problem.structure == Structure::OddTour, problem.apex, other_order];
         let mut hasher = Xxh3::new();
         hasher.update(&flags.map(u8::from));
-        if problem.structure.cycle().is_some() {
-            hasher.update(b"cells may be skipped");
+        let mut namer = Self { adjacency, hasher };
+        if let Some(lengths) = problem.structure.cycle() {
+            let Lengths { least, most } = lengths.unwrap_or(Lengths::ANY);
+            namer.add_word(least as u64);
+            namer.add_word(most.min(problem.vertices()) as u64);
         }
-        Self { adjacency, hasher }
+        namer
     }
 
     pub fn of(setup: &'a SweepSetup) -> Self {

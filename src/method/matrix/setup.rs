@@ -237,8 +237,8 @@ impl Setup for StripSetup<'_> {
 
     fn measure(&mut self, seconds: f64, context: &Context) {
         /// The matrix serves the count too, so it is worth this many times a mere measurement, as
-        /// far as an estimate can wait.
-        const REUSE: f64 = 20.0;
+        /// far as an estimate can wait. If another method wins, that wastes a quarter of its time.
+        const REUSE: f64 = 5.0;
         const LONGEST: f64 = 1.0;
         let worth = (REUSE * seconds).min(LONGEST);
         let is_worth_it = self.strip.step == 1 && self.size.build_seconds() <= worth;

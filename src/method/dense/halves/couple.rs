@@ -9,21 +9,19 @@ use crate::method::dense::kernel::loops::vectorised;
 use crate::method::dense::kernel::packing::RUN;
 use crate::method::dense::kernel::pairing::{Pairing, length};
 use crate::method::dense::kernel::tiles::TILE;
-use crate::method::dense::state::matching::{Matching, size};
-use crate::method::dense::state::pattern::Pattern;
+use crate::method::dense::state::ends::EndOrder;
+use crate::method::dense::state::matching::size;
 use crate::method::dense::store::packed::{Open, Record};
 use pulp::Arch;
 use std::ops::Range;
 
-/// The bits that an end takes in a [`Couple`]'s order.
-const END_BITS: usize = 5;
 /// Up to 2^7 products are added in a word of 8 bytes.
 const PRODUCT_BITS: u8 = 7;
 
 /// The blocks of a pattern in the left half, one for each score, and those of its partner.
 pub(super) struct Couple {
-    /// Which end of the left blocks each end of the right ones is. A leading 1 marks its length.
-    pub order: u128,
+    /// Which end of the left blocks each end of the right ones is.
+    pub order: EndOrder,
     pub pairs: u8,
     pub word_bytes: u8,
     /// The patterns that it stands for.
@@ -43,20 +41,6 @@ impl Couple {
     pub fn is_single(&self) -> bool {
         self.pairs > 0 && self.records.iter().all(|records| records.len() == 1)
     }
-
-    fn ends(&self) -> Matching {
-        let mut order = Matching::default();
-        for (end, place) in order[..2 * usize::from(self.pairs)].iter_mut().enumerate() {
-            *place = ((self.order >> (END_BITS * end)) % (1 << END_BITS)) as u8;
-        }
-        order
-    }
-}
-
-/// The order of a [`Couple`], given the left slot of each right slot.
-pub(super) fn order(left: Pattern, right: Pattern, slots: &[usize]) -> u128 {
-    let ends = slots.iter().enumerate().rev().filter(|&(slot, _)| right.degree(slot) == 1);
-    ends.fold(1, |order, (_, &slot)| order << END_BITS | left.ends_below(slot) as u128)
 }
 
 /// The narrowest word in which the pairing of these blocks cannot overflow.
@@ -156,7 +140,7 @@ impl<'a> Coupler<'a, '_, '_> {
             }
             tiler.zeros.track(0);
             let mut pairing = Pairing { arch, weight, tiler, orders, scratch, sums: [0; L] };
-            let order = couples[0].ends();
+            let order = couples[0].order.ends(pairs);
             pairing.pair(pairs, 0, &order, &mut |tile| rows.load(arch, &mut right, tile, false));
             pairing.tiler.proceed().map(|()| pairing.sums)
         })?;
@@ -192,7 +176,7 @@ impl<'a> Coupler<'a, '_, '_> {
             } else {
                 tiler.zeros.track(0);
                 let mut pairing = Pairing { arch, weight, tiler, orders, scratch, sums: [0; L] };
-                pairing.completions(pairs, &couple.ends(), &|_, _| true, completions);
+                pairing.completions(pairs, &couple.order.ends(pairs), &|_, _| true, completions);
             }
             for right in rights {
                 tiler.proceed()?;

@@ -14,7 +14,6 @@ use super::cut::boundaries::draw;
 use super::cut::scoring::Scoring;
 use super::cut::{Cut, Half};
 use super::filter::SliceFilter;
-use crate::Result;
 use crate::base::Context;
 use crate::method::Mode;
 use crate::method::dense::kernel::pairing;
@@ -28,6 +27,7 @@ use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::tuning::Tuning;
 use crate::problem::Problem;
+use crate::{Error, Result};
 use std::sync::OnceLock;
 
 /// What a record takes beyond its packed counts.
@@ -168,11 +168,16 @@ impl HalfSetup {
         context: &Context,
     ) -> Result<Vec<Self>> {
         let mirrored = cut.mirror.is_some() && tuning.mirror_saving > 0.0;
-        let search = CellOrderSearch::new(mirrored, most_active as u32, &tuning);
-        cut.halves
-            .iter()
-            .map(|half| Self::new(half, &cut.scoring, search, tuning, context))
-            .collect()
+        let all = |mirrored| {
+            let search = CellOrderSearch::new(mirrored, most_active as u32, &tuning);
+            let setup = |half| Self::new(half, &cut.scoring, search, tuning, context);
+            cut.halves.iter().map(setup).collect()
+        };
+        match all(mirrored) {
+            // A cell by itself always has a potential, though with its mirror image it may have none.
+            Err(Error::Unsupported(_)) if mirrored => all(false),
+            halves => halves,
+        }
     }
 
     fn new(

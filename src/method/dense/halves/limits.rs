@@ -7,6 +7,9 @@ use std::ops::RangeInclusive;
 
 /// No problem with more cells has halves whose counts fit a word, unless it is trivial.
 const MOST_CELLS: usize = 400;
+/// The search for a cut takes time with the square of the cells, and under a second for so many. A
+/// heat map has no other limit, since it is found modulo primes.
+const MOST_CUT_CELLS: usize = 2000;
 /// On a knight's board of more cells, the counts in a half may outgrow a word.
 const USUAL_CELLS: usize = 112;
 /// With fewer rows the halves are not worth an estimate, and with more they are hopeless.
@@ -15,12 +18,12 @@ const PAYING_ROWS: RangeInclusive<usize> = 7..=10;
 const SHORT_PARTS: usize = 4;
 
 pub(super) fn unsupported(why: &str) -> Error {
-    Error::Unsupported(format!("the halves method {why}; try `method=dense`"))
+    Error::Unsupported(format!("the halves method {why}; try `method=auto`"))
 }
 
 pub(super) fn too_long() -> Error {
     let why = "the counts in one half have more than 61 bits, which is beyond the halves method";
-    Error::Overflow(format!("{why}; try `method=dense`"))
+    Error::Overflow(format!("{why}; try `method=auto`"))
 }
 
 /// Unless they were asked for by name, the halves take only what they are likely to do well. As a
@@ -45,5 +48,13 @@ pub(super) fn decline_unless_possible(problem: &Problem) -> Result<()> {
              no symmetry asked",
         ));
     }
+    if problem.cells > MOST_CUT_CELLS {
+        return Err(unsupported(&format!("cuts no board of more than {MOST_CUT_CELLS} cells")));
+    }
+    Ok(())
+}
+
+/// Declines a problem whose exact counts cannot fit the words of a half.
+pub(super) fn decline_unless_short(problem: &Problem) -> Result<()> {
     if problem.cells > MOST_CELLS { Err(too_long()) } else { Ok(()) }
 }

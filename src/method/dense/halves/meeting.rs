@@ -2,7 +2,7 @@
 //!
 //! The terms for a pattern and for its images are equal, so one of them is computed and multiplied.
 
-use super::couple::{Couple, Coupler, order, word_bytes};
+use super::couple::{Couple, Coupler, word_bytes};
 use super::cut::Cut;
 use super::cut::numbers::{PatternNumbers, View, views};
 use super::cut::scoring::Scoring;
@@ -14,6 +14,7 @@ use crate::method::dense::gauge::apportion;
 use crate::method::dense::kernel::lanes::MOST_LANES;
 use crate::method::dense::kernel::pairing::length;
 use crate::method::dense::stage::queue::share_out;
+use crate::method::dense::state::ends::EndOrder;
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::packed::{Open, PackedBucket, Record};
@@ -35,7 +36,7 @@ pub(super) struct MiddleSum<'a> {
     /// The numbers of a right key as it is and in the mirror.
     right: PatternNumbers,
     /// For those two, the left slot of each right slot.
-    slots: [Vec<usize>; 2],
+    slots: [Vec<u8>; 2],
 }
 
 /// Some terms, and the open buckets of the two halves; one if they are the same.
@@ -52,7 +53,7 @@ impl<'a> MiddleSum<'a> {
         let slots = |view: &View| {
             let slot = |&cell: &usize| {
                 let slot = left.iter().position(|&it| left_views[0].names[it] == view.names[cell]);
-                slot.expect("both halves end in the middle")
+                slot.expect("both halves end in the middle") as u8
             };
             right.iter().map(slot).collect()
         };
@@ -136,24 +137,22 @@ impl<'a> MiddleSum<'a> {
     /// Without ends, one half must have closed the cycle and the other not have begun it. So they have
     /// different tags, which never happens to a tour.
     fn couples(&self, lefts: &[Record], rights: &[Record]) -> Result<Vec<Couple>> {
-        let is_tagged = |key: Pattern| key & Pattern::TAG == Pattern::TAG;
-        let place = |number: u64, is_tagged: bool| 2 * number + u64::from(is_tagged);
-        let places: HashMap<u64, Range<u32>> = by_key(rights)
-            .map(|(key, records)| (place(self.right.least(key), is_tagged(key)), records))
+        let places: HashMap<(u64, bool), Range<u32>> = by_key(rights)
+            .map(|(key, records)| ((self.right.least(key), key.is_tagged()), records))
             .collect();
         let mut couples = Vec::new();
         for (left, left_places) in by_key(lefts) {
             let [own, turned, partner, partner_turned] = self.left.all(left);
             let number = own.min(turned);
             let partner = partner.min(partner_turned);
-            let wanted = place(number as u64, left.ends() == 0 && !is_tagged(left));
+            let wanted = (number as u64, left.ends() == 0 && !left.is_tagged());
             let right_places = places.get(&wanted).filter(|_| number <= partner);
             let Some(right_places) = right_places.cloned() else { continue };
             let lefts = &lefts[left_places.start as usize..left_places.end as usize];
             let rights = &rights[right_places.start as usize..right_places.end as usize];
             let is_turned = self.right.all(rights[0].key)[0] != own;
             couples.push(Couple {
-                order: order(left, rights[0].key, &self.slots[usize::from(is_turned)]),
+                order: EndOrder::new(left, &self.slots[usize::from(is_turned)]),
                 pairs: (left.ends() / 2) as u8,
                 word_bytes: word_bytes(lefts, rights)?,
                 times: (1 + u8::from(own != turned)) * (1 + u8::from(number != partner)),

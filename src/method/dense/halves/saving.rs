@@ -29,7 +29,12 @@ impl Saving {
         let in_spill = || {
             let spill = context.spill.as_ref()?;
             let adjacency = Adjacency::new(Cow::Borrowed(problem));
-            let name = Namer::new(&adjacency, true, false).prefixes().pop()?;
+            let mut namer = Namer::new(&adjacency, true, false);
+            for (place, edge) in (0..).zip(&problem.edges).filter(|(_, edge)| edge.score != 0) {
+                namer.add_word(place);
+                namer.add_word(edge.score as u64);
+            }
+            let name = namer.prefixes().pop()?;
             let numbers = share.filter(|&(cut, numbers)| *numbers != (0..cut.end()));
             let numbers = numbers.map(|(_, Range { start, end })| format!("-{start}-{end}"));
             let folder = format!("tourcount-{:016x}{}", name as u64, numbers.unwrap_or_default());

@@ -4,7 +4,7 @@ use super::cut::boundaries::{divide, middle_numbers, share_numbers, within};
 use super::cut::search::{candidates, for_slices};
 use super::cut::{Cut, Dealing};
 use super::forecast::HalfSetup;
-use super::limits::{decline_unless_promising, too_long, unsupported};
+use super::limits::{decline_unless_promising, decline_unless_short, too_long, unsupported};
 use super::saving::Saving;
 use super::slicing::{SEVERAL_SLICES, SlicePlanner, Slicing};
 use super::sums::{SliceSums, missing, name, serving};
@@ -109,6 +109,7 @@ impl<'p> Halves<'p> {
         if context.team.is_some() {
             return Err(unsupported("needs no MPI, since `pass` deals its slices out"));
         }
+        decline_unless_short(problem)?;
         let cuts = candidates(problem, mode.other_order)?;
         let Saving { slices: saved, swept, .. } = Saving::find(problem, None, context);
         if swept && saved.is_empty() && !mode.double_checked {
@@ -145,6 +146,7 @@ impl<'p> Halves<'p> {
         shares: usize,
         context: &Context,
     ) -> Result<Self> {
+        decline_unless_short(problem)?;
         let cuts = candidates(problem, false)?;
         let cut = for_slices(&cuts);
         let tuning = Tuning::new(&mode);

@@ -215,7 +215,7 @@ impl StageList {
         let scores = &extent.scores;
         let split = |stage: ListedStage| stage.split(adjacency, scores, search.mirrored);
         let stages: Option<Vec<_>> = listing.stages.into_iter().map(split).collect();
-        let why = "the halves method cannot follow these scores; try `method=sparse`";
+        let why = "the halves method cannot follow this score or length; try `method=auto`";
         listing.stages = stages.ok_or_else(|| Error::Unsupported(why.into()))?.concat();
         // An inner edge goes to the last stage that has both its ends active, or else to a stage of its own.
         let mut waiting = extent.inner.clone();

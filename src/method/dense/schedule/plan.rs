@@ -237,7 +237,7 @@ fn draft(shape: &StageShape, weight: i32, ends: Ends, matchings: bool) -> Vec<Dr
             let from = drafts[source].pattern;
             step.transitions(from, |mut transition| {
                 if shape.skips {
-                    let has_closed = from & Pattern::TAG == Pattern::TAG;
+                    let has_closed = from.is_tagged();
                     if has_closed && transition.effect != Effect::Keep {
                         return;
                     }

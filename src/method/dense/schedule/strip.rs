@@ -148,7 +148,7 @@ fn mirrored(edge: SlotPair, shape: &StageShape) -> SlotPair {
 fn inner_edges(schedule: &Schedule, stage: usize) -> Vec<SlotPair> {
     let frontier = schedule.frontier(stage + 1);
     let mut edges = Vec::new();
-    // The apex comes first, and has an edge to every cell of the strip.
+    // The apex comes first. Its edges are found from their other ends.
     for (slot, &cell) in frontier.iter().enumerate().skip(schedule.adjacency.problem.apex.into()) {
         for (_, other) in schedule.adjacency.edges_at(cell) {
             let lower = frontier[..slot].iter().position(|&it| it == other);

@@ -6,7 +6,7 @@
 //! the terms for a pattern and for its partner.
 
 use super::completions::Completions;
-use super::couples::{Couple, EndOrder, Survey, complete, limb_step, prefetch_block};
+use super::couples::{Couple, Survey, complete, limb_step, prefetch_block};
 use super::far_half::{Claim, FarHalf, map_tasks};
 use super::sweep::{Sweep, state_changed};
 use crate::arith::modular::Modular;
@@ -17,6 +17,7 @@ use crate::method::dense::kernel::products::{ProductSum, limb_bits};
 use crate::method::dense::schedule::shape::StageShape;
 use crate::method::dense::schedule::shortcut::{Meeting, Shortcut};
 use crate::method::dense::setup::SweepSetup;
+use crate::method::dense::state::ends::EndOrder;
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::blocks::{Block, Pool};

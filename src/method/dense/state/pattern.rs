@@ -35,6 +35,11 @@ impl Pattern {
         Self(self.0 & !mask.0)
     }
 
+    #[inline]
+    pub fn is_tagged(self) -> bool {
+        self.0 & Self::TAG.0 != 0
+    }
+
     /// The number of cells of degree 1.
     #[inline]
     pub fn ends(self) -> usize {

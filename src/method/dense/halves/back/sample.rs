@@ -5,7 +5,9 @@
 
 use super::setup::{BackRun, CutProblem, or_leanest};
 use crate::base::{Account, Context};
-use crate::method::dense::halves::limits::{decline_unless_promising, too_long};
+use crate::method::dense::halves::limits::{
+    decline_unless_promising, decline_unless_short, too_long,
+};
 use crate::method::dense::kernel::pairing::is_one_cycle;
 use crate::method::dense::stage::queue::share_out;
 use crate::method::dense::stage::stepwise::{
@@ -53,6 +55,7 @@ pub(crate) fn prepare_sample<'p>(
     context: &Context,
 ) -> Result<BoxedSetup<'p, Sample>> {
     decline_unless_promising(problem, &mode)?;
+    decline_unless_short(problem)?;
     let problem = CutProblem::new(problem, Tuning::new(&Mode::default()), context)?;
     if problem.halves.iter().flat_map(|half| &half.setup.bits).any(|&bits| bits > MOST_BITS) {
         return Err(too_long());

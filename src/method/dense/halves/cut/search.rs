@@ -71,15 +71,15 @@ pub fn candidates(problem: &Problem, other_order: bool) -> Result<Vec<Cut>> {
     decline_unless_possible(problem)?;
     let mut problem = problem.clone();
     let scoring = Scoring::new(&mut problem)?;
-    let search = CutSearch::new(problem, scoring);
-    let cuts = |dealing| search.as_ref().map_or(Vec::new(), |search| search.cuts(dealing));
-    let mut found = cuts(if other_order { Dealing::Opposite } else { Dealing::Usual });
+    let why = "takes no two moves between the same cells, nor a path of one cell";
+    let search = CutSearch::new(problem, scoring).ok_or_else(|| unsupported(why))?;
+    let mut found = search.cuts(if other_order { Dealing::Opposite } else { Dealing::Usual });
     found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let cheapest =
         found.first().ok_or_else(|| unsupported("finds no narrow cut through this board"));
     let usual = cheapest?.left();
     if other_order {
-        found.extend((0..RIM_EDGES).flat_map(|edge| cuts(Dealing::AllBut(edge))));
+        found.extend((0..RIM_EDGES).flat_map(|edge| search.cuts(Dealing::AllBut(edge))));
         let cost = |cut: &Cut| {
             let for_cells = if cut.left() == usual { OTHER_CUT_COST } else { 1.0 };
             let for_edges = if cut.dealing == Dealing::Opposite { 1.0 } else { OPPOSITE_COST };
@@ -338,7 +338,8 @@ impl CutSearch {
             if shared && (edges[edge].forced || skips && !is_loop) {
                 return None;
             }
-            if shared || order.is_lt() != turned.contains(&rank(edge)) {
+            let is_own = if turned.contains(&rank(edge)) { order.is_gt() } else { order.is_lt() };
+            if shared || is_own {
                 dealt.push(InnerEdge { edge, shared });
             }
         }

@@ -1,6 +1,7 @@
 //! Cycles and paths that skip cells, and distributions. Their twin is the sparse sweep.
 
 use super::super::cut::search::candidates;
+use super::super::saving::Saving;
 use super::super::setup::Halves;
 use super::{KindsTried, any_cut, any_half_tuning, any_problem, board};
 use crate::Error;
@@ -9,6 +10,7 @@ use crate::method::{By, Mode, sparse};
 use crate::problem::{Lengths, Problem, Structure};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeSet;
 
 /// Scores the moves: not at all, by their number, by their slope, or at random.
 fn score(problem: &mut Problem, kind: usize, random: &mut impl Rng) {
@@ -94,4 +96,21 @@ fn scores_that_a_block_cannot_hold_are_declined() {
     for problem in [heavy, both] {
         assert!(matches!(candidates(&problem, false), Err(Error::Unsupported(_))));
     }
+}
+
+#[test]
+fn questions_that_differ_in_length_or_score_keep_their_ledgers_apart() {
+    let random = &mut ChaCha8Rng::seed_from_u64(0);
+    let mut context = Context::default();
+    context.spill = Some("spill".into());
+    let mut folders = BTreeSet::new();
+    for lengths in [None, Some(Lengths::exactly(8)), Some(Lengths::exactly(10))] {
+        for scores in 0..3 {
+            let mut problem =
+                Problem { structure: Structure::Cycle(lengths), ..board(4, 6, false) };
+            score(&mut problem, scores, random);
+            folders.insert(Saving::find(&problem, None, &context).place.unwrap().path);
+        }
+    }
+    assert_eq!(folders.len(), 9);
 }
