@@ -94,7 +94,11 @@ def main() -> None:
             seconds = quickest(partial(on_command_line, binary, words))
             python_seconds = quickest(partial(in_python, function, board, keywords))
             ratio = seconds / plain_seconds.setdefault(board, seconds)
-            cells += [f"{1000 * seconds:.0f}", f"{1000 * python_seconds:.0f}", f"{ratio:.1f}"]
+            cells += [
+                f"{1000 * seconds:.0f}",
+                f"{1000 * python_seconds:.0f}",
+                f"{ratio:.1f}",
+            ]
         print_cells(cells)
 
 
