@@ -261,7 +261,7 @@ fn a_range_from_one_cell_has_the_path_that_ends_where_it_starts() {
         terms(&Family::strip(4), 1..=3, &question, Method::Auto),
         [1u8; 3].map(BigUint::from)
     );
-    let counted = count(&board("4x4", "wazir"), &question, &Options::default()).unwrap();
+    let counted = count(board("4x4", "wazir"), &question, &Options::default()).unwrap();
     assert_eq!(counted.value, 1u8.into());
 }
 

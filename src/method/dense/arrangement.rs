@@ -279,13 +279,17 @@ impl<'a> Pricing<'a> {
         let strip = self.strip.as_ref().filter(|_| whole.scheme != Scheme::Rounded)?;
         let weights = whole.weights();
         let whole_load = &loads[loads.len() - 1];
+        let sweeping = |load: &PassLoad| {
+            load.seconds - if weights.replayed { load.replay_saving } else { 0.0 }
+        };
         let price = |load: &PassLoad, (more_seconds, more_bytes): (f64, f64)| {
-            let saving = if weights.replayed { load.replay_saving } else { 0.0 };
-            let seconds = load.seconds - saving + more_seconds;
+            let seconds = sweeping(load) + more_seconds;
             let further_bytes = load.pool_bytes + more_bytes - whole_load.pool_bytes;
             let bytes = whole.safe_bytes as f64 + (1.0 + STATE_SLACK) * further_bytes;
             let excess = (bytes - self.budget).max(0.0);
-            (excess, seconds * (bytes + TRIFLING_BYTES).powf(MEMORY_EXPONENT))
+            // A short sweep takes less memory than is forecast, so no time is given up to save some.
+            let is_slower = seconds > sweeping(whole_load);
+            (excess, is_slower, seconds * (bytes + TRIFLING_BYTES).powf(MEMORY_EXPONENT))
         };
         let may_divide = !matches!(whole.scheme, Scheme::Modulus(modulus) if modulus % 2 == 0);
         let mut best = None;

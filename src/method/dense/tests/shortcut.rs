@@ -158,6 +158,16 @@ fn a_long_board_is_paired_by_default_and_swept_whole_for_a_second_opinion() {
 }
 
 #[test]
+fn a_short_table_is_swept_whole() {
+    let problem = strip(8, 10, false);
+    let mode = Mode::default();
+    let mut context = Context::default().with_threads(2);
+    context.memory = Some(20_000_000_000);
+    let whole = WholeSweep::new(&problem, mode.clone(), Tuning::new(&mode), &context).unwrap();
+    assert!(whole.arrangements[0].shortcut.is_none());
+}
+
+#[test]
 fn a_checkpoint_keeps_the_middle_of_a_board_for_a_longer_one() {
     let folder = tempfile::tempdir().unwrap();
     // Counts a board, or a table, and stops once it has swept so many columns.
