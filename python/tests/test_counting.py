@@ -152,7 +152,7 @@ def test_estimates() -> None:
     assert tc.estimate("6x6", disk="4T").available_disk_bytes == 4 * 10**12
     assert tc.estimate(7, to=20, ranks=4).traffic_bytes > 0
     assert "n = 1 to 9" in str(tc.estimate(oeis="A070030", terms=9))
-    assert tc.estimate("8x8", by="steep").passes > 1
+    assert tc.estimate("8x8", by="steep", method="dense").passes > 1
     about = tc.approximate("5x5", open=True)
     assert float(about) == pytest.approx(864, rel=6 * about.relative_error + 0.01)
 
