@@ -7,7 +7,7 @@
 use crate::common::run;
 
 /// A command, the most states that it holds at once, and the additions that it makes.
-const STORED: [(&str, u64, u64); 16] = [
+const STORED: [(&str, u64, u64); 17] = [
     // These two also hold the choice of the method.
     ("count 6x8", 211_056, 5_165_249),
     ("count 8x8 --piece king", 21_930, 1_235_283),
@@ -17,6 +17,7 @@ const STORED: [(&str, u64, u64); 16] = [
     ("count 6x6 --by steep --method dense", 75_207, 11_361_312),
     ("count 6x8 --method halves", 275_472, 4_528_944),
     ("count 5x8 --open --method halves", 77_783, 1_627_431),
+    ("heat 6x8 --method halves", 266_263, 7_733_855),
     ("count 5x12 --method sparse", 19_785, 594_360),
     ("count 10x10 --piece wazir --method sparse", 2_097, 84_566),
     ("count 5x6 --path-length all --method sparse", 18_733, 384_468),

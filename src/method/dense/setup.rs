@@ -11,7 +11,7 @@ use super::schedule::steady::Steady;
 use super::schedule::strip::InnerStages;
 use super::state::frontier::{PatternCensus, PerBlockSize, counts};
 use super::state::mirror;
-
+use super::state::pattern::Pattern;
 use super::tuning::Tuning;
 use crate::arith::powers::Powers;
 use crate::arith::weight::WeightKind;
@@ -40,6 +40,8 @@ pub(crate) struct SweepSetup<'a> {
     pub tuning: Tuning,
     /// In a pass modulo a prime, what an edge of each score multiplies a count by; else 1.
     pub powers: Option<Powers>,
+    /// Whether its [reverse](Self::reversed) follows its last stage.
+    pub goes_back: bool,
     pub mirror_tables: Arc<mirror::Tables>,
     /// About how many bits the largest count has after each stage.
     pub bits: Vec<f32>,
@@ -128,6 +130,7 @@ impl<'a> SweepSetup<'a> {
             mode,
             tuning,
             powers: None,
+            goes_back: false,
             mirror_tables: Arc::default(),
             shapes,
             thinned: thinned.into_iter().collect(),
@@ -138,14 +141,28 @@ impl<'a> SweepSetup<'a> {
     pub fn for_far_half(&self, inner: InnerStages) -> Self {
         let slots = inner.shapes[0].after.slots.len();
         let thinned = inner.least_degrees.iter().map(|&it| Thinning::to_least_degrees(it, slots));
+        let numbers = 0..inner.shapes.len();
+        Self { thinned: thinned.enumerate().collect(), ..self.branch(inner.shapes, numbers) }
+    }
+
+    /// The setup that runs this sweep's stages [backwards](StageShape::reversed), the last first.
+    pub fn reversed(&self) -> Self {
+        let Schedule { shapes, stages, .. } = &self.schedule;
+        let numbers = stages.iter().rev().map(|stage| stage.shape);
+        self.branch(shapes.iter().map(StageShape::reversed).collect(), numbers)
+    }
+
+    /// That of a [branch](Schedule::branch), which prunes nothing.
+    fn branch(&self, shapes: Vec<StageShape>, numbers: impl Iterator<Item = usize>) -> Self {
         Self {
-            thinned: thinned.enumerate().collect(),
-            shapes: inner.shapes.iter().map(ShapeSetup::new).collect(),
-            schedule: self.schedule.branch(inner.shapes),
+            thinned: HashMap::new(),
+            shapes: shapes.iter().map(ShapeSetup::new).collect(),
+            schedule: self.schedule.branch(shapes, numbers),
             matchings: self.matchings,
             mode: self.mode.clone(),
             tuning: self.tuning,
             powers: None,
+            goes_back: false,
             mirror_tables: self.mirror_tables.clone(),
             bits: Vec::new(),
             steady: Steady::default(),
@@ -209,6 +226,14 @@ impl<'a> SweepSetup<'a> {
         let Steady { stages, period } = &self.steady;
         let stages = stages.start + PERIODS_BEFORE_REPLAY * period..stages.end;
         if stages.len() >= period.saturating_mul(self.tuning.least_plays) { stages } else { 0..0 }
+    }
+
+    /// The slots that tell apart the jobs that follow a stage, if any do.
+    pub fn passive_after(&self, stage: usize) -> Option<Pattern> {
+        if stage + 1 < self.stages() {
+            return Some(self.schedule.passive(stage + 1));
+        }
+        self.goes_back.then(|| self.schedule.shape(stage).passive_after())
     }
 
     pub fn sieve(&self, stage: usize) -> &Sieve {

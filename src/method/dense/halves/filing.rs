@@ -10,6 +10,7 @@ use super::cut::numbers::{PatternNumbers, views};
 use super::filter::SliceFilter;
 use super::forecast::HalfSetup;
 use super::segments::group_digits;
+use crate::method::dense::schedule::shape::StageShape;
 use crate::method::dense::schedule::stages::Schedule;
 use crate::method::dense::state::pattern::Pattern;
 use std::ops::Range;
@@ -104,6 +105,14 @@ fn mix(word: u64, range: usize) -> usize {
 }
 
 impl Filing {
+    /// In one group, for a stage of this shape.
+    pub fn for_jobs(shape: &StageShape) -> Self {
+        let slots = &shape.before.slots;
+        let black = Pattern::mask((0..slots.len()).filter(|&slot| slots[slot].colour > 0));
+        let together = Together::Jobs { passive: shape.passive(), black };
+        Self { together, group_numbers: None, group_starts: Vec::new() }
+    }
+
     pub fn new(
         cut: &Cut,
         half: usize,
@@ -113,10 +122,7 @@ impl Filing {
         spills: bool,
     ) -> Self {
         let together = if boundary < schedule.stages.len() {
-            let shape = schedule.shape(boundary);
-            let slots = &shape.before.slots;
-            let black = Pattern::mask((0..slots.len()).filter(|&slot| slots[slot].colour > 0));
-            Together::Jobs { passive: shape.passive(), black }
+            Self::for_jobs(schedule.shape(boundary)).together
         } else {
             let views = views(cut, half, schedule.mirrored);
             let numbering =

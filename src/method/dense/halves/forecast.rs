@@ -64,7 +64,7 @@ const PASS_STEPS: f64 = 0.5;
 const EDGE_STEPS: f64 = 0.3;
 
 /// The scratch of the largest job, over its counts.
-const SCRATCH_PER_JOB: f64 = 1.2;
+pub(super) const SCRATCH_PER_JOB: f64 = 1.2;
 /// That job needs words of 4 bytes and of 8 once the largest count of all has so many bits.
 const WIDER_WORDS: [f32; 2] = [16.0, 34.0];
 /// The narrowest word of the pairing.
@@ -87,7 +87,7 @@ pub(super) struct StateForecast {
     blocks: PerBlockSize,
     block_bytes: PerBlockSize,
     /// The mean bits of a packed count.
-    width: f64,
+    pub width: f64,
     /// The share of its bytes in which a given cell is an end.
     pub end_share: f64,
     samples: OnceLock<Vec<Pattern>>,
@@ -128,12 +128,13 @@ impl StateForecast {
         }
     }
 
-    fn all_blocks(&self) -> f64 {
+    pub fn all_blocks(&self) -> f64 {
         self.blocks.iter().sum()
     }
 
-    fn bytes(&self) -> f64 {
-        self.counts * self.width / 8.0 + self.all_blocks() * RECORD_BYTES
+    /// Its bytes, if its counts were packed to this mean width.
+    pub fn bytes(&self, width: f64) -> f64 {
+        self.counts * width / 8.0 + self.all_blocks() * RECORD_BYTES
     }
 
     /// Pairing takes about k² additions for each count of a block of k pairs.
@@ -196,7 +197,8 @@ impl HalfSetup {
             Potential::new(&values.expect("it was listed with one"), &listed.cells, frontiers)
         };
         let potentials = listed.iter().enumerate().map(potential).collect();
-        let setup = SweepSetup::of(schedule, true, Mode::default(), tuning, context)?;
+        let mut setup = SweepSetup::of(schedule, true, Mode::default(), tuning, context)?;
+        setup.goes_back = half.extent.tells_edges;
         let problem = &half.adjacency.problem;
         let mut states = vec![StateForecast::start()];
         let mut bytes = HalfBytes { state: vec![0.0], scratch: Vec::new() };
@@ -213,7 +215,7 @@ impl HalfSetup {
                 stage,
                 after.counts.max(states[stage].counts),
             ));
-            bytes.state.push(after.bytes());
+            bytes.state.push(after.bytes(after.width));
             states.push(after);
         }
         let last = setup.stages() - 1;
@@ -255,7 +257,7 @@ fn stage_seconds(
     let cells = outline.cells.len() as f64;
     let cell_steps = cells * (1.0 + SWELL * (cells - 2.0));
     let steps = cell_steps + EDGE_STEPS * outline.inner.len() as f64 + PASS_STEPS;
-    let step_seconds = STEP_SECONDS * (1.0 + after.width / STEP_BITS);
+    let step_seconds = STEP_SECONDS * (1.0 + after.width.min(u64::BITS.into()) / STEP_BITS);
     let adding = (before.counts + after.counts) * steps * step_seconds;
     let filing = (before.all_blocks() + after.all_blocks()) * BLOCK_SECONDS;
     (adding + filing) / 2.0 + PLAN_SECONDS * setup.schedule.shape(stage).plan_bytes()

@@ -27,8 +27,18 @@ use std::sync::Arc;
 /// Small blocks go to a thread about this many counts at a time.
 const LOT: usize = 1 << 16;
 
-pub(super) struct MiddleSum<'a> {
-    shared: &'a Shared<'a>,
+/// Which terms of the sum are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Terms {
+    /// One of those that are equal, for the count.
+    Distinct,
+    /// One for each block of this half, for its completions. It then plays the right half.
+    EachOf(usize),
+}
+
+pub(super) struct MiddleSum<'s, 'a> {
+    shared: &'s Shared<'a>,
+    terms: Terms,
     tuning: Tuning,
     scoring: &'a Scoring,
     /// The numbers of a left key as it is and in the mirror, and then as a right key if it is one too.
@@ -42,9 +52,13 @@ pub(super) struct MiddleSum<'a> {
 /// Some terms, and the open buckets of the two halves; one if they are the same.
 type Couples<'p> = (Arc<Vec<Open<'p>>>, Vec<Couple>);
 
-impl<'a> MiddleSum<'a> {
-    pub fn new(shared: &'a Shared<'a>, cut: &'a Cut, halves: &[HalfSetup]) -> Self {
-        let both = [0, halves.len() - 1];
+/// Takes a worker, the open buckets of the left half and the right, and some couples in them.
+type LotWork<'w, 'p, W> = &'w (dyn Fn(&mut W, [&Open<'p>; 2], &[Couple]) -> Result<()> + Sync);
+
+impl<'s, 'a> MiddleSum<'s, 'a> {
+    pub fn new(shared: &'s Shared<'a>, cut: &'a Cut, halves: &[HalfSetup], terms: Terms) -> Self {
+        let last = halves.len() - 1;
+        let both = if let Terms::EachOf(half) = terms { [last - half, half] } else { [0, last] };
         let setups = both.map(|half| &halves[half].setup);
         let [left, right] = setups.map(|setup| setup.schedule.frontier(setup.stages()));
         let [left_views, right_views] =
@@ -59,6 +73,7 @@ impl<'a> MiddleSum<'a> {
         };
         Self {
             shared,
+            terms,
             tuning: setups[0].tuning,
             scoring: &cut.scoring,
             left: PatternNumbers::new(&left, &cut.middle, left_views.each_ref()),
@@ -68,37 +83,48 @@ impl<'a> MiddleSum<'a> {
     }
 
     /// The sum over some buckets, each given for both halves or for the one that serves as both.
-    /// It tells the gauge how many of the left half's digits it has got through.
     pub fn run(
         &self,
-        mut buckets: Vec<Vec<PackedBucket<'a>>>,
+        buckets: Vec<Vec<PackedBucket<'a>>>,
         workers: &mut [HalfWorker],
     ) -> Result<BigUint> {
-        buckets.retain(|halves| halves.iter().all(|bucket| !bucket.streams.is_empty()));
-        buckets.sort_by_key(|halves| halves[0].ends);
         let mut workers: Vec<_> =
             workers.iter_mut().map(|worker| (worker, ScoreSums::new(self.scoring))).collect();
-        let open = |halves: Vec<PackedBucket<'a>>| {
-            let work = |(_, couples): &Couples| couples.iter().map(Couple::additions).sum();
-            Ok(apportion(halves[0].length() as f64, self.batches(halves)?, work))
-        };
-        let Shared { context, gauge, .. } = self.shared;
-        share_out(context, &mut workers, buckets, &open, &|(worker, sums), (digits, batch)| {
-            context.proceed()?;
-            let (opened, couples) = batch;
-            let opened = [&opened[0], &opened[opened.len() - 1]];
+        self.each_lot(buckets, &mut workers, &|(worker, sums), opened, couples| {
             let arch = self.tuning.arch;
-            Coupler { shared: self.shared, arch, opened, worker, sums }.add(&couples)?;
+            Coupler { shared: self.shared, arch, opened, worker, sums }.add(couples)?;
             #[cfg(test)]
             if self.tuning.fault == Some(crate::method::dense::tuning::FlippedBit::Pairing)
                 && !self.tuning.other_order
             {
                 sums.add(0, 1 << 100, 1);
             }
-            gauge.did(digits);
             Ok(())
         })?;
         Ok(workers.iter().map(|(_, sums)| sums.packed()).sum())
+    }
+
+    /// Has the workers do some `work` on all the couples in such buckets. It tells the gauge how many
+    /// of the left half's digits it has got through.
+    pub fn each_lot<W: Send>(
+        &self,
+        mut buckets: Vec<Vec<PackedBucket<'a>>>,
+        workers: &mut [W],
+        work: LotWork<'_, 'a, W>,
+    ) -> Result<()> {
+        buckets.retain(|halves| halves.iter().all(|bucket| !bucket.streams.is_empty()));
+        buckets.sort_by_key(|halves| halves[0].ends);
+        let open = |halves: Vec<PackedBucket<'a>>| {
+            let work = |(_, couples): &Couples| couples.iter().map(Couple::additions).sum();
+            Ok(apportion(halves[0].length() as f64, self.batches(halves)?, work))
+        };
+        let Shared { context, gauge, .. } = self.shared;
+        share_out(context, workers, buckets, &open, &|worker, (digits, (opened, couples))| {
+            context.proceed()?;
+            work(worker, [&opened[0], &opened[opened.len() - 1]], &couples)?;
+            gauge.did(digits);
+            Ok(())
+        })
     }
 
     fn batches(&self, halves: Vec<PackedBucket<'a>>) -> Result<Vec<Couples<'a>>> {
@@ -132,29 +158,41 @@ impl<'a> MiddleSum<'a> {
         Ok(batches)
     }
 
-    /// Of a pattern and its partner, if the left half has both, the lesser stands for the two.
+    /// Of a pattern and its partner, if the left half has both, the lesser stands for the two in a count.
     ///
     /// Without ends, one half must have closed the cycle and the other not have begun it. So they have
     /// different tags, which never happens to a tour.
     fn couples(&self, lefts: &[Record], rights: &[Record]) -> Result<Vec<Couple>> {
-        let places: HashMap<(u64, bool), Range<u32>> = by_key(rights)
-            .map(|(key, records)| ((self.right.least(key), key.is_tagged()), records))
-            .collect();
+        let number = |left: Pattern| {
+            let [own, turned, ..] = self.left.all(left);
+            (own.min(turned) as u64, left.ends() == 0 && !left.is_tagged())
+        };
+        let places: HashMap<(u64, bool), Range<u32>> =
+            by_key(lefts).map(|(key, records)| (number(key), records)).collect();
         let mut couples = Vec::new();
-        for (left, left_places) in by_key(lefts) {
+        for (right, right_places) in by_key(rights) {
+            let wanted = (self.right.least(right), right.is_tagged());
+            let Some(left_places) = places.get(&wanted).cloned() else { continue };
+            let left = lefts[left_places.start as usize].key;
             let [own, turned, partner, partner_turned] = self.left.all(left);
             let number = own.min(turned);
             let partner = partner.min(partner_turned);
-            let wanted = (number as u64, left.ends() == 0 && !left.is_tagged());
-            let right_places = places.get(&wanted).filter(|_| number <= partner);
-            let Some(right_places) = right_places.cloned() else { continue };
+            if self.terms == Terms::Distinct && number > partner {
+                continue;
+            }
             let lefts = &lefts[left_places.start as usize..left_places.end as usize];
             let rights = &rights[right_places.start as usize..right_places.end as usize];
-            let is_turned = self.right.all(rights[0].key)[0] != own;
+            let is_turned = self.right.all(right)[0] != own;
+            let word_bytes = match self.terms {
+                Terms::Distinct => word_bytes(lefts, rights)?,
+                // No completion exceeds the sum of the left block.
+                Terms::EachOf(_) if lefts[0].total_bits.max(rights[0].widest) <= 32 => 4,
+                Terms::EachOf(_) => 8,
+            };
             couples.push(Couple {
                 order: EndOrder::new(left, &self.slots[usize::from(is_turned)]),
                 pairs: (left.ends() / 2) as u8,
-                word_bytes: word_bytes(lefts, rights)?,
+                word_bytes,
                 times: (1 + u8::from(own != turned)) * (1 + u8::from(number != partner)),
                 records: [left_places, right_places],
             });

@@ -7,8 +7,10 @@
 //! of the room holds pages, and the [pager](crate::method::dense::store::pager) spills whatever the
 //! peak has beyond it. The time grows by the bytes that go to disk and come back.
 
+use super::filing::BUCKETS;
 use super::segments::{ByGroup, HalfNeeds, Segments, most};
-use crate::method::dense::cost::DISK_SECONDS;
+use crate::method::dense::cost::{DISK_SECONDS, LEAN};
+use crate::method::dense::store::blocks::{CAN_SHED, system_page_bytes};
 
 /// The share of a group on disk that lies in the buckets that are open.
 const FETCHED: f64 = 0.35;
@@ -23,6 +25,58 @@ const MISJUDGED: f64 = 1.25;
 /// way to the base, where only the last few states are large.
 const SEGMENT_TRIPS: f64 = 3.0;
 const BASE_TRIPS: f64 = 2.0;
+/// The share of the memory that scratch for more lanes may take.
+const SCRATCH_SHARE: f64 = 0.1;
+/// A job with no more scratch than this is not huge, however small the others are.
+const LEAST_HUGE_BYTES: f64 = 1e6;
+/// What the threads hold, over their scratch.
+const WORKER_COST: f64 = 1.05;
+/// A page has a power of two bytes, up to so many: the most with which the open pages take no more
+/// than one part in so many of the memory.
+const MOST_PAGE_BYTES: usize = 1 << 19;
+const OPEN_PAGE_PARTS: f64 = 12.0;
+
+/// All jobs but the huge ones fit in each thread's own scratch, or else in one that they share.
+#[derive(Clone, Copy)]
+pub(super) struct ScratchPlan {
+    pub own_bytes: f64,
+    shared_bytes: f64,
+    /// A job that needs more is huge.
+    pub huge_bytes: f64,
+    /// What the threads hold all the time.
+    pub held_bytes: f64,
+}
+
+impl ScratchPlan {
+    /// For jobs whose scratch has up to so many bytes in one lane.
+    pub fn new(largest_job: f64, threads: usize, budget: f64) -> Self {
+        let huge_bytes = (LEAN * largest_job).max(LEAST_HUGE_BYTES);
+        let own_bytes = huge_bytes.min(SCRATCH_SHARE * budget / threads as f64);
+        // Where pages cannot make way for a huge job, its scratch is always set aside.
+        let shared_bytes = if !CAN_SHED {
+            largest_job.max(huge_bytes)
+        } else if own_bytes < huge_bytes {
+            huge_bytes
+        } else {
+            0.0
+        };
+        let held_bytes = WORKER_COST * (threads as f64 * own_bytes + shared_bytes);
+        Self { own_bytes, shared_bytes, huge_bytes, held_bytes }
+    }
+
+    /// What a job with so many bytes of scratch adds to that while it runs.
+    pub fn added(&self, bytes: f64) -> f64 {
+        if bytes > self.huge_bytes { bytes - self.shared_bytes } else { 0.0 }
+    }
+}
+
+/// The size of a page, for a state of so many `bytes`. Each thread has a page open in each bucket:
+/// those of every group, and of the states before and after a stage.
+pub(super) fn page_bytes(bytes: f64, groups: usize, threads: usize) -> usize {
+    let open_pages = threads * BUCKETS * (groups + 2);
+    let fitting = (bytes / OPEN_PAGE_PARTS) as usize / open_pages;
+    1 << fitting.min(MOST_PAGE_BYTES).max(system_page_bytes()).ilog2()
+}
 
 /// What a count may use.
 #[derive(Clone, Copy)]

@@ -12,9 +12,9 @@
 //!
 //! - what is summed: [`limits`], [`cut`], [`filter`];
 //! - its price, and the way to fit it in memory: [`forecast`], [`segments`], [`memory`], [`slicing`];
-//! - one stage, and the pairing: [`filing`], [`worker`], [`round`], [`stage`], [`meeting`], [`couple`];
+//! - one stage, and the pairing: [`filing`], [`worker`], [`rows`], [`round`], [`stage`], [`meeting`], [`couple`];
 //! - all the slices: [`run`], [`sums`], [`tally`], [`saving`], [`setup`];
-//! - the way back from the middle: [`back`].
+//! - the way back from the middle: [`back`], [`weigh`].
 
 mod back;
 mod couple;
@@ -26,6 +26,7 @@ mod limits;
 mod meeting;
 mod memory;
 mod round;
+mod rows;
 mod run;
 mod saving;
 mod segments;
@@ -36,6 +37,7 @@ mod sums;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod weigh;
 mod worker;
 
 pub(crate) use back::{prepare_heat, prepare_sample};

@@ -7,15 +7,15 @@
 //! of its sources, less the counts that its joins drop, and each result must have the sum foretold.
 
 use super::filing::Filing;
-use super::worker::LaneRows;
+use super::rows::LaneRows;
+use super::weigh::{KeptCounts, Weigher};
 use crate::arith::weight::Word;
 use crate::base::members;
 use crate::method::dense::kernel::lanes::JobSet;
 use crate::method::dense::kernel::loops::{self, prefetch, vectorised};
-use crate::method::dense::kernel::narrow::{Narrow, Narrow16, Narrow32, Narrow64};
+use crate::method::dense::kernel::narrow::{Narrow, Narrow16, Narrow32, Narrow64, Residue64};
 use crate::method::dense::kernel::packing::RUN;
 use crate::method::dense::kernel::tiles::{TILE, TileTerm, Tiler, Zeros};
-use crate::method::dense::kernel::transpose::into_rows;
 use crate::method::dense::schedule::plan::NodeRole;
 use crate::method::dense::schedule::potential::Potential;
 use crate::method::dense::stage::program::{Lanes, Program};
@@ -42,6 +42,14 @@ pub(super) struct RoundInput {
     pub record: Record,
 }
 
+/// On the way back, what the results of a round are weighed with.
+pub(super) struct Weighing<'a, 'p> {
+    pub counts: &'a KeptCounts<'p>,
+    pub weigher: &'a mut Weigher,
+    /// The slots that tell the jobs of the next stage apart.
+    pub next: Pattern,
+}
+
 /// What one round works with, whatever its word.
 pub(super) struct HalfRound<'a, 'p> {
     pub program: &'a Program<'a>,
@@ -66,6 +74,8 @@ pub(super) struct HalfRound<'a, 'p> {
     pub writer: &'a mut PackedWriter<'p>,
     pub pager: &'a Pager<'p>,
     pub counts: &'a mut u64,
+    pub prime: Option<u64>,
+    pub weighing: Option<Weighing<'a, 'p>>,
 }
 
 impl HalfRound<'_, '_> {
@@ -77,25 +87,29 @@ impl HalfRound<'_, '_> {
         tiler: &mut Tiler,
         scratch: &mut [u8],
     ) -> Result<u64> {
-        let run = match (word_bytes, lanes) {
-            (2, 1) => Self::run_in::<Narrow16, 1>,
-            (2, 2) => Self::run_in::<Narrow16, 2>,
-            (2, 4) => Self::run_in::<Narrow16, 4>,
-            (2, 8) => Self::run_in::<Narrow16, 8>,
-            (2, _) => Self::run_in::<Narrow16, 16>,
-            (4, 1) => Self::run_in::<Narrow32, 1>,
-            (4, 2) => Self::run_in::<Narrow32, 2>,
-            (4, 4) => Self::run_in::<Narrow32, 4>,
-            (4, _) => Self::run_in::<Narrow32, 8>,
-            (_, 1) => Self::run_in::<Narrow64, 1>,
-            (_, 2) => Self::run_in::<Narrow64, 2>,
-            _ => Self::run_in::<Narrow64, 4>,
-        };
-        run(self, tiler, scratch)
+        match (word_bytes, self.prime, lanes) {
+            (2, _, 1) => self.run_in::<_, 1>(Narrow16, tiler, scratch),
+            (2, _, 2) => self.run_in::<_, 2>(Narrow16, tiler, scratch),
+            (2, _, 4) => self.run_in::<_, 4>(Narrow16, tiler, scratch),
+            (2, _, 8) => self.run_in::<_, 8>(Narrow16, tiler, scratch),
+            (2, _, _) => self.run_in::<_, 16>(Narrow16, tiler, scratch),
+            (4, _, 1) => self.run_in::<_, 1>(Narrow32, tiler, scratch),
+            (4, _, 2) => self.run_in::<_, 2>(Narrow32, tiler, scratch),
+            (4, _, 4) => self.run_in::<_, 4>(Narrow32, tiler, scratch),
+            (4, _, _) => self.run_in::<_, 8>(Narrow32, tiler, scratch),
+            (_, None, 1) => self.run_in::<_, 1>(Narrow64, tiler, scratch),
+            (_, None, 2) => self.run_in::<_, 2>(Narrow64, tiler, scratch),
+            (_, None, _) => self.run_in::<_, 4>(Narrow64, tiler, scratch),
+            (_, Some(prime), 1) => self.run_in::<_, 1>(Residue64(prime), tiler, scratch),
+            (_, Some(prime), 2) => self.run_in::<_, 2>(Residue64(prime), tiler, scratch),
+            (_, Some(prime), _) => self.run_in::<_, 4>(Residue64(prime), tiler, scratch),
+        }
     }
 
+    #[inline(never)]
     fn run_in<A: Narrow, const L: usize>(
         self,
+        weight: A,
         tiler: &mut Tiler,
         scratch: &mut [u8],
     ) -> Result<u64> {
@@ -103,6 +117,7 @@ impl HalfRound<'_, '_> {
         let audited_places = program.plan.places.iter().filter(|_| program.audit_at.is_some());
         let mut lanes = PackedLanes::<A, L> {
             round: self,
+            weight,
             arch: program.setup.tuning.arch,
             scratch: bytemuck::cast_slice_mut(scratch).as_chunks_mut().0,
             sums: audited_places.map(|&places| vec![[0; L]; places as usize]).collect(),
@@ -143,6 +158,7 @@ impl HalfRound<'_, '_> {
 
 struct PackedLanes<'a, 'p, 's, A: Narrow, const L: usize> {
     round: HalfRound<'a, 'p>,
+    weight: A,
     arch: Arch,
     scratch: &'s mut [[A::Word; L]],
     /// In an audited round, the sums of the block in each place.
@@ -193,10 +209,9 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
         let HalfRound { rows, drafts, reversals, first, pager, .. } = &mut self.round;
         let arch = self.arch;
         let node = &self.scratch[block.clone()];
-        let rows = rows.of::<A::Word, L>();
-        let lanes = members(jobs >> *first);
+        let lanes = jobs >> *first;
         let table = table.map(|table| reversals.table(table));
-        for lane in lanes.clone() {
+        for lane in members(lanes) {
             drafts[lane].begin();
         }
         if zeros.cover(block.start, block.len()) {
@@ -209,27 +224,54 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
             }
             let start = run * RUN;
             let counts = vectors.len();
-            if table.is_none() && zeros.cover(block.start + start, counts) {
-                for lane in lanes.clone() {
+            if let Some(table) = table {
+                let table = &table[start..][..counts];
+                rows.pack(arch, counts, |x| node[table[x] as usize], lanes, drafts);
+            } else if zeros.cover(block.start + start, counts) {
+                for lane in members(lanes) {
                     drafts[lane].push_zeros();
                 }
-                continue;
-            }
-            vectorised(
-                arch,
-                #[inline(always)]
-                |arch| {
-                    let parts = rows.each_mut().map(|row| &mut row[..]);
-                    match table.map(|table| &table[start..][..counts]) {
-                        Some(table) => into_rows(arch, counts, |x| node[table[x] as usize], parts),
-                        None => into_rows(arch, counts, |x| vectors[x], parts),
-                    }
-                },
-            );
-            for lane in lanes.clone() {
-                drafts[lane].push(arch, &mut rows[lane], counts);
+            } else {
+                rows.pack(arch, counts, |x| vectors[x], lanes, drafts);
             }
         }
+    }
+
+    /// On the way back, weighs an output whose keys have these `active` parts. It leaves out the jobs
+    /// that need a wider word, and returns the others.
+    fn weighed(&mut self, node: usize, active: [Pattern; 2], block: Range<usize>) -> JobSet {
+        let HalfRound { program, first, passive, prime, .. } = self.round;
+        let HalfRound { weighing, rows, kept, .. } = &mut self.round;
+        let (Some(Weighing { counts, weigher, next }), Some(prime)) = (weighing, prime) else {
+            return program.jobs;
+        };
+        let [own, turned] = kept[node];
+        let mut jobs = (own | turned) & program.jobs;
+        let mut blocks = [const { None }; L];
+        for job in members(jobs) {
+            let found = counts.find(passive[job][0] | active[0]);
+            let (open, record) = found.expect("a result is wanted only if it has counts");
+            if u32::from(record.widest) <= A::BITS {
+                blocks[job - first] = Some(open.runs(record));
+            } else {
+                jobs ^= 1 << job;
+            }
+        }
+        let lanes = weigher.weigh(self.arch, rows, blocks, &mut self.scratch[block], prime);
+        for job in members(jobs) {
+            let weighed = lanes[job - first];
+            if weighed.bits >> A::BITS > 0 {
+                jobs ^= 1 << job;
+                continue;
+            }
+            let [key, image] = [0, 1].map(|side| passive[job][side] | active[side]);
+            weigher.sums.add(key, weighed.tours);
+            // The image is a result too only if this job and the next are their own images.
+            if passive[job][0] != passive[job][1] || key & *next != image & *next {
+                weigher.sums.add(image, weighed.tours);
+            }
+        }
+        jobs
     }
 
     /// The jobs whose sums are as foretold. A sum that is known and differs is a fault.
@@ -252,14 +294,14 @@ impl<A: Narrow, const L: usize> PackedLanes<'_, '_, '_, A, L> {
     fn store(&mut self, node: usize, block: Range<usize>, zeros: &Zeros) -> Result<()> {
         let HalfRound { program, passive, run_ends, pager, .. } = self.round;
         let NodeRole::Output(active, image) = program.plan.nodes[node].role else { return Ok(()) };
-        let verified = self.verified(node, block.clone())?;
         let sides = [active, image];
+        let sound = self.verified(node, block.clone())? & self.weighed(node, sides, block.clone());
         for (side, active) in sides.into_iter().enumerate() {
             let is_turned = side == 1 && block.len() > 1;
             let reversal =
                 |job: usize| is_turned.then(|| Reversal::of(passive[job][1] | active, run_ends));
             // The jobs that need the same table are packed together.
-            let mut waiting = self.round.kept[node][side] & verified;
+            let mut waiting = self.round.kept[node][side] & sound;
             while let Some(turn) = members(waiting).next().map(reversal) {
                 let alike = members(waiting).filter(|&job| reversal(job) == turn);
                 let jobs = alike.fold(0, |jobs, job| jobs | 1 << job);
@@ -313,7 +355,7 @@ impl<A: Narrow, const L: usize> Lanes for PackedLanes<'_, '_, '_, A, L> {
     }
 
     fn run(&mut self, terms: &[TileTerm]) {
-        loops::run(self.arch, A::default(), self.scratch, terms);
+        loops::run(self.arch, self.weight, self.scratch, terms);
     }
 
     fn scatter(&mut self, node: usize, block: Range<usize>, zeros: &Zeros) {

@@ -8,7 +8,7 @@ use super::cut::boundaries::{divide, round_quantiles, within};
 use super::filing::{BUCKETS, Filing, Grouping};
 use super::filter::SliceFilter;
 use super::forecast::HalfSetup;
-use super::meeting::MiddleSum;
+use super::meeting::{MiddleSum, Terms};
 use super::segments::Segments;
 use super::slicing::{SlicePlanner, Slicing};
 use super::stage::HalfStage;
@@ -17,10 +17,9 @@ use crate::base::Budget;
 use crate::method::Report;
 use crate::method::dense::cost::BASE_BYTES;
 use crate::method::dense::gauge::{Gauge, apportion};
-use crate::method::dense::state::pattern::Pattern;
 use crate::method::dense::store::blocks::CAN_SHED;
 use crate::method::dense::store::disk::check_space;
-use crate::method::dense::store::packed::{PackedBucket, PackedDraft, PackedWriter};
+use crate::method::dense::store::packed::{PackedBucket, PackedWriter};
 use crate::method::dense::store::pager::{FullDisk, Pager, Rank};
 use crate::{Error, Result};
 use num_bigint::BigUint;
@@ -43,7 +42,7 @@ const MAPPED_BYTES: f64 = 1e8;
 pub(super) type EachSlice<'a> = &'a mut dyn FnMut(Range<u64>, BigUint);
 
 /// A packed state, or one group of it.
-type Buckets<'a> = Vec<PackedBucket<'a>>;
+pub(super) type Buckets<'a> = Vec<PackedBucket<'a>>;
 
 /// What is on its way through some stages.
 #[derive(Clone, Copy)]
@@ -79,6 +78,11 @@ struct SliceRun<'a, 'p> {
     most_counts: u64,
 }
 
+/// The bytes to map for pages that have this much `room`, in a run with this `forecast` of memory.
+pub(super) fn mapped_bytes(room: f64, forecast: f64) -> usize {
+    room.min(MAPPED_BYTES + MAPPED_TIMES * forecast) as usize
+}
+
 pub(super) fn note_overrun(report: &mut Report) {
     let note = "the state outgrew its forecast, so the count went on in less memory".into();
     if !report.notes.contains(&note) {
@@ -106,8 +110,8 @@ pub(super) fn run(
     // Pages that can make way for the overhead may take its room until then.
     let set_aside = if CAN_SHED { BASE_BYTES } else { slicing.overhead_bytes };
     let room = context.memory_budget() as f64 - set_aside;
-    let mapped_bytes = room.min(MAPPED_BYTES + MAPPED_TIMES * estimate.memory_bytes as f64);
-    let pager = Pager::new(slicing.page_bytes, mapped_bytes as usize, budget.clone(), context)?;
+    let mapped_bytes = mapped_bytes(room, estimate.memory_bytes as f64);
+    let pager = Pager::new(slicing.page_bytes, mapped_bytes, budget.clone(), context)?;
     let is_large = HalfSetup::most_counts(&halves[..1]) > tuning.worthwhile;
     let threads = if is_large { slicing.threads } else { 1 };
     let shared = Shared {
@@ -121,6 +125,7 @@ pub(super) fn run(
         audited,
         is_scored: cut.is_scored(),
         most_score: cut.scoring.most(),
+        prime: None,
     };
     let waiting = |numbers: &Range<u64>| Waiting { numbers: numbers.clone(), halvings: 0 };
     let mut run = SliceRun {
@@ -236,7 +241,7 @@ impl<'a> SliceRun<'a, '_> {
         let mut groups: Vec<_> = lefts.map(|left| (left, rights.next())).collect();
         groups.sort_by_key(|(left, _)| packed_length(left));
         let pairing_seconds = self.pairing_seconds(&filters[0]);
-        let middle = MiddleSum::new(self.shared, cut, halves);
+        let middle = MiddleSum::new(self.shared, cut, halves, Terms::Distinct);
         let mut sum = BigUint::ZERO;
         for (pace, (left, right)) in apportion(pace, groups, |(left, _)| packed_length(left)) {
             let left = self.pass_through(Passage { pace, ..whole(0) }, stages.clone(), left)?;
@@ -278,14 +283,7 @@ impl<'a> SliceRun<'a, '_> {
         let half = passage.half;
         let setup = &self.halves[half];
         let Segments { base, held, groups: [groups, _] } = self.slicing.segments[half];
-        // There is one way to do nothing.
-        let mut draft = PackedDraft::default();
-        draft.begin();
-        draft.push::<u16>(setup.setup.tuning.arch, &mut [1; _], 1);
-        let filing = self.filing(half, 0, &Grouping::default());
-        let mut writers = self.writers(&filing, Rank::Passing);
-        writers[0].put(0, Pattern::default(), 0, &mut draft)?;
-        let start = self.finish(writers);
+        let start = self.shared.start(setup.setup.tuning.arch)?;
         let Some(last_stage) = base.checked_sub(1) else { return Ok(start) };
 
         let buckets = self.pass_through(passage, 0..last_stage, start)?;
@@ -326,7 +324,17 @@ impl<'a> SliceRun<'a, '_> {
         let setup = &halves[half].setup;
         let [before, after] = [index, index + 1].map(|at| filters.get(at).and_then(Option::as_ref));
         let potential = &halves[half].potentials[index];
-        let stage = HalfStage { shared, setup, potential, half, index, before, after, filing };
+        let stage = HalfStage {
+            shared,
+            setup,
+            potential,
+            half,
+            index,
+            before,
+            after,
+            filing,
+            counts: None,
+        };
         let seconds = self.stage_seconds(half, index, filters);
         shared.gauge.begin(pace * seconds, packed_length(&buckets) as f64);
         let outcome = stage.run(buckets, &mut self.workers, writers);
@@ -384,12 +392,12 @@ impl<'a> SliceRun<'a, '_> {
     }
 }
 
-fn in_groups(buckets: Buckets<'_>) -> impl Iterator<Item = Buckets<'_>> {
+pub(super) fn in_groups(buckets: Buckets<'_>) -> impl Iterator<Item = Buckets<'_>> {
     let groups = buckets.len() / BUCKETS;
     let mut buckets = buckets.into_iter();
     (0..groups).map(move |_| buckets.by_ref().take(BUCKETS).collect())
 }
 
-fn packed_length(buckets: &[PackedBucket]) -> usize {
+pub(super) fn packed_length(buckets: &[PackedBucket]) -> usize {
     buckets.iter().map(PackedBucket::length).sum()
 }

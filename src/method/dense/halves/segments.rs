@@ -32,7 +32,7 @@ const SIFTING_SECONDS: f64 = 3e-10;
 /// So many slices stand for all.
 const TRIED: usize = 12;
 /// The segments have at most this many stages between them, which bounds the search.
-const MOST_STAGES: usize = 8;
+pub(super) const MOST_STAGES: usize = 8;
 
 /// The boundaries of one half's base and of the state that it holds, and the groups in each segment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub(super) struct ByGroup<T> {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct SegmentNeeds {
-    groups: usize,
+    pub groups: usize,
     /// The peak bytes of the state inside it. If it has only one group, the others have 0.
     pub bytes: ByGroup<f64>,
     /// What a huge job adds to the scratch, and the peak of the largest group with that.
@@ -201,7 +201,8 @@ impl<'a> SlicedHalf<'a> {
         most(stages.map(|stage| state(stage) + self.huge_bytes[stage])).max(largest)
     }
 
-    fn segment(&self, stages: Range<usize>, pairs: bool, group_bytes: f64) -> SegmentNeeds {
+    /// What it takes to go through some stages in groups, and on to the middle if it `pairs`.
+    pub fn segment(&self, stages: Range<usize>, pairs: bool, group_bytes: f64) -> SegmentNeeds {
         let digits = group_digits(self.cut, self.half, self.setup, stages.clone(), pairs).len();
         // The state that is paired is in the groups too, but the held state is not.
         let inside = stages.start + 1..stages.end + usize::from(pairs);

@@ -9,13 +9,13 @@ use super::cut::Cut;
 use super::cut::boundaries::{divide, middle_numbers, round_quantiles, within};
 use super::filing::BUCKETS;
 use super::forecast::{HalfBytes, HalfSetup};
-use super::memory::{MemoryPlan, Resources};
+use super::memory::{MemoryPlan, Resources, ScratchPlan, page_bytes};
 use super::segments::{Segments, SlicedHalf, most};
 use crate::base::Context;
 use crate::method::dense::checkpoint::USUAL_INTERVAL;
-use crate::method::dense::cost::{BASE_BYTES, GUARDED_SECONDS, LEAN};
+use crate::method::dense::cost::{BASE_BYTES, GUARDED_SECONDS};
 use crate::method::dense::facts::Slice;
-use crate::method::dense::store::blocks::{CAN_SHED, system_page_bytes};
+use crate::method::dense::store::blocks::system_page_bytes;
 use crate::method::dense::tuning::Tuning;
 use crate::method::{Estimate, Method};
 use std::cell::OnceCell;
@@ -35,18 +35,9 @@ const SAVING_SECONDS: f64 = 60.0;
 const BYTE_SECONDS: f64 = 6e-9;
 /// What it costs to touch a byte for the first time.
 const TOUCH_SECONDS: f64 = 3e-9;
-/// The shares of the memory that scratch for more lanes and one group may take, and of the free disk.
-const SCRATCH_SHARE: f64 = 0.1;
+/// The share of the memory that one group may take, and that of the free disk that may be used.
 const GROUP_SHARE: f64 = 0.08;
 const DISK_SHARE: f64 = 0.9;
-/// A job with no more scratch than this is not huge, however small the others are.
-const LEAST_HUGE_BYTES: f64 = 1e6;
-/// What the threads hold, over their scratch.
-const WORKER_COST: f64 = 1.05;
-/// A page has a power of two bytes, up to so many: the most with which the open pages take no more
-/// than one part in so many of the memory.
-const MOST_PAGE_BYTES: usize = 1 << 19;
-const OPEN_PAGE_PARTS: f64 = 12.0;
 /// The share of memory and disk that is planned for after a failure with a known cause, and without.
 const EXPLAINED_CAUTION: f64 = 0.98;
 const UNEXPLAINED_CAUTION: f64 = 0.93;
@@ -308,25 +299,13 @@ impl<'a> SlicePlanner<'a> {
     }
 
     fn with_slices(&self, slices: Vec<Range<u64>>) -> Slicing {
-        let threads = self.threads as f64;
         let speedup = self.speedup();
-        // All jobs but the huge ones fit in each thread's scratch, or else in one that they share.
         let largest_job = most(self.bytes.iter().flat_map(|half| &half.scratch).copied());
-        let huge_bytes = (LEAN * largest_job).max(LEAST_HUGE_BYTES);
-        let scratch_bytes = huge_bytes.min(SCRATCH_SHARE * self.budget / threads);
-        // Where pages cannot make way for a huge job, its scratch is always set aside.
-        let shared_bytes = if !CAN_SHED {
-            largest_job.max(huge_bytes)
-        } else if scratch_bytes < huge_bytes {
-            huge_bytes
-        } else {
-            0.0
-        };
+        let scratch = ScratchPlan::new(largest_job, self.threads, self.budget);
         let table_bytes: f64 = self.halves.iter().map(|half| half.setup.table_bytes()).sum();
-        let overhead_bytes =
-            BASE_BYTES + table_bytes + WORKER_COST * (threads * scratch_bytes + shared_bytes);
-        let added = |bytes: f64| if bytes > huge_bytes { bytes - shared_bytes } else { 0.0 };
-        let plan = self.memory_plan(&slices, overhead_bytes, &added);
+        let overhead_bytes = BASE_BYTES + table_bytes + scratch.held_bytes;
+        let plan = self.memory_plan(&slices, overhead_bytes, &|bytes| scratch.added(bytes));
+        let groups = plan.segments.iter().flat_map(|segments| segments.groups).sum();
 
         let whole_seconds = self.saved_seconds + plan.seconds;
         let audited = self.tuning.always_guard || whole_seconds >= AUDITED_SECONDS;
@@ -357,10 +336,10 @@ impl<'a> SlicePlanner<'a> {
             seconds_at_risk: one_in(slices.len().max(1)),
             slices,
             threads: self.threads,
-            page_bytes: page_bytes(&plan, self.threads),
+            page_bytes: page_bytes(plan.memory_bytes, groups, self.threads),
             segments: plan.segments,
-            scratch_bytes: scratch_bytes as usize,
-            huge_bytes: huge_bytes as usize,
+            scratch_bytes: scratch.own_bytes as usize,
+            huge_bytes: scratch.huge_bytes as usize,
             overhead_bytes,
             audited,
             guarded: self.tuning.always_guard || whole_seconds >= GUARDED_SECONDS,
@@ -400,13 +379,4 @@ impl<'a> SlicePlanner<'a> {
         let best = plans.min_by(|a, b| rank(a).partial_cmp(&rank(b)).expect("costs are numbers"));
         best.expect("a half has a stage")
     }
-}
-
-/// Each thread has a page open in each bucket: those of every group, and of the states before and
-/// after a stage.
-fn page_bytes(plan: &MemoryPlan, threads: usize) -> usize {
-    let groups: usize = plan.segments.iter().flat_map(|segments| segments.groups).sum();
-    let open_pages = threads * BUCKETS * (groups + 2);
-    let fitting = (plan.memory_bytes / OPEN_PAGE_PARTS) as usize / open_pages;
-    1 << fitting.min(MOST_PAGE_BYTES).max(system_page_bytes()).ilog2()
 }

@@ -3,7 +3,8 @@
 use super::filing::Filing;
 use super::filter::SliceFilter;
 use super::limits::too_long;
-use super::round::{HalfRound, RoundInput};
+use super::round::{HalfRound, RoundInput, Weighing};
+use super::weigh::KeptCounts;
 use super::worker::{HalfWorker, Shared};
 use crate::Result;
 use crate::method::dense::gauge::apportion;
@@ -21,7 +22,7 @@ use crate::method::dense::stage::route::Route;
 use crate::method::dense::state::matching::size;
 use crate::method::dense::state::mirror::Reversal;
 use crate::method::dense::state::pattern::Pattern;
-use crate::method::dense::store::packed::{Open, PackedBucket, PackedDraft, PackedWriter, Record};
+use crate::method::dense::store::packed::{Open, PackedBucket, PackedWriter, Record};
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use std::sync::Arc;
 const BLOCK_COUNTS: usize = 64;
 
 pub(super) struct HalfStage<'a, 'p> {
-    pub shared: &'p Shared<'p>,
+    pub shared: &'a Shared<'p>,
     pub setup: &'a SweepSetup<'a>,
     pub potential: &'a Potential,
     /// Which half it belongs to, and its place in that schedule.
@@ -40,6 +41,8 @@ pub(super) struct HalfStage<'a, 'p> {
     pub before: Option<&'a SliceFilter>,
     pub after: Option<&'a SliceFilter>,
     pub filing: &'a Filing,
+    /// On the way back, the counts of the states whose completions it is to find.
+    pub counts: Option<&'a KeptCounts<'p>>,
 }
 
 /// A job in an open bucket.
@@ -77,8 +80,7 @@ impl<'a, 'p> HalfStage<'a, 'p> {
             context.proceed()?;
             self.run_batch(batch, worker, writer)?;
             gauge.did(digits);
-            let draft_bytes = worker.drafts.iter().map(PackedDraft::bytes).sum();
-            pager.make_room(|budget| budget.raise(&mut worker.drafts_claimed, draft_bytes))
+            worker.claim_drafts(pager)
         })
     }
 
@@ -154,8 +156,12 @@ impl<'a, 'p> HalfStage<'a, 'p> {
             }
         }
         inputs.sort_unstable_by_key(|input| input.node);
-        let is_wanted = self.after.map(|filter| |key| filter.keeps(key));
-        route.mark(self.setup, self.index, batch.plan, is_wanted);
+        let is_wanted = |key| {
+            self.after.is_none_or(|filter| filter.keeps(key))
+                && self.counts.is_none_or(|counts| counts.find(key).is_some())
+        };
+        let is_choosy = self.after.is_some() || self.counts.is_some();
+        route.mark(self.setup, self.index, batch.plan, is_choosy.then_some(is_wanted));
         inputs
     }
 
@@ -168,12 +174,13 @@ impl<'a, 'p> HalfStage<'a, 'p> {
     ) -> Result<()> {
         let Self { shared, setup, filing, .. } = *self;
         let Batch { class, plan, ref layout, .. } = batch;
-        let HalfWorker { route, tiler, rows, drafts, reversals, counts, .. } = worker;
+        let HalfWorker { route, tiler, rows, drafts, reversals, counts, weigher, .. } = worker;
         let inputs = self.route(&open, &batch, route);
         let images = setup.schedule.shape(self.index).images_after();
         let run_ends = images.map(Reversal::run_ends).unwrap_or_default();
         let (length, audit_at) = self.scratch(class, plan, layout);
         let bases = Vec::from_iter(batch.jobs.iter().map(|job| job.base));
+        let next = setup.passive_after(self.index).unwrap_or_default();
         let first_word_bytes = self.word_bytes(&batch.jobs[0]);
         let mut word_bytes = first_word_bytes;
         while let mut waiting @ 1.. = unfinished(plan, route) {
@@ -210,6 +217,8 @@ impl<'a, 'p> HalfStage<'a, 'p> {
                     writer,
                     pager: shared.pager,
                     counts,
+                    prime: shared.prime,
+                    weighing: self.counts.map(|counts| Weighing { counts, weigher, next }),
                 };
                 let bytes = length.saturating_mul(lanes * word_bytes);
                 worker.most_bytes = worker.most_bytes.max(bytes);

@@ -1,20 +1,20 @@
 //! What a thread keeps from batch to batch, and what all threads share.
 
+use super::filing::BUCKETS;
+use super::rows::LaneRows;
+use super::weigh::Weigher;
 use crate::Result;
-use crate::arith::weight::Word;
 use crate::base::{Budget, Context};
 use crate::method::dense::gauge::Gauge;
-use crate::method::dense::kernel::lanes::{MOST_NARROW_LANES, VECTOR_BYTES, lanes};
-use crate::method::dense::kernel::loops::vectorised;
-use crate::method::dense::kernel::packing::{PackingRow, RUN};
+use crate::method::dense::kernel::lanes::{MOST_NARROW_LANES, lanes};
 use crate::method::dense::kernel::pairing::Orders;
 use crate::method::dense::kernel::tiles::Tiler;
-use crate::method::dense::kernel::transpose::into_lanes;
 use crate::method::dense::stage::route::Route;
 use crate::method::dense::stage::scratch::Scratch;
 use crate::method::dense::state::mirror::Reversals;
-use crate::method::dense::store::packed::{PackedDraft, Runs};
-use crate::method::dense::store::pager::Pager;
+use crate::method::dense::state::pattern::Pattern;
+use crate::method::dense::store::packed::{PackedBucket, PackedDraft, PackedWriter};
+use crate::method::dense::store::pager::{Pager, Rank};
 use pulp::Arch;
 use std::sync::Mutex;
 
@@ -36,6 +36,8 @@ pub(super) struct Shared<'a> {
     pub is_scored: bool,
     /// A block with a greater score is dropped.
     pub most_score: i64,
+    /// If there is one, counts that outgrow a word of 4 bytes are taken modulo it.
+    pub prime: Option<u64>,
 }
 
 #[derive(Default)]
@@ -45,9 +47,10 @@ pub(super) struct HalfWorker {
     pub tiler: Tiler,
     pub rows: LaneRows,
     pub orders: Orders,
+    pub weigher: Weigher,
     pub drafts: [PackedDraft; MOST_NARROW_LANES],
     /// The bytes claimed for the drafts.
-    pub drafts_claimed: usize,
+    drafts_claimed: usize,
     /// For each half, since each has tables of its own.
     pub reversals: [Reversals; 2],
     pub additions: u64,
@@ -63,11 +66,27 @@ impl HalfWorker {
         worker.tiler.cancel = context.cancel.clone();
         worker
     }
+
+    /// Charges the budget for what its drafts have grown by.
+    pub fn claim_drafts(&mut self, pager: &Pager) -> Result<()> {
+        let bytes = self.drafts.iter().map(PackedDraft::bytes).sum();
+        pager.make_room(|budget| budget.raise(&mut self.drafts_claimed, bytes))
+    }
 }
 
 impl<'a> Shared<'a> {
     pub fn budget(&self) -> &'a Budget {
         self.pager.budget()
+    }
+
+    /// The state before the first stage: there is one way to do nothing.
+    pub fn start(&self, arch: Arch) -> Result<Vec<PackedBucket<'a>>> {
+        let mut draft = PackedDraft::default();
+        draft.begin();
+        draft.push::<u16>(arch, &mut [1; _], 1);
+        let mut writer = PackedWriter::new(self.pager, BUCKETS, Rank::Passing);
+        writer.put(0, Pattern::default(), 0, &mut draft)?;
+        Ok(PackedWriter::finish(vec![writer]))
     }
 
     /// The lanes for so many jobs or terms, each with so many words of scratch. An empty lane costs
@@ -96,86 +115,5 @@ impl<'a> Shared<'a> {
             scratch.free(self.budget());
         }
         outcome
-    }
-}
-
-/// One run for each lane, on its way between a packed block and scratch.
-pub(super) struct LaneRows {
-    /// A row of zeros, and then room for a vector of rows.
-    words: Box<[PackingRow<u64>; VECTOR_BYTES / 8 + 1]>,
-    spare: Vec<u16>,
-}
-
-impl Default for LaneRows {
-    fn default() -> Self {
-        Self { words: Box::new([[0; _]; _]), spare: Vec::new() }
-    }
-}
-
-impl LaneRows {
-    #[inline]
-    pub fn of<W: Word, const L: usize>(&mut self) -> &mut [PackingRow<W>; L] {
-        Self::cast(&mut self.words[1..])
-    }
-
-    #[inline]
-    fn cast<W: Word, const L: usize>(words: &mut [PackingRow<u64>]) -> &mut [PackingRow<W>; L] {
-        let words: &mut [W] = bytemuck::cast_slice_mut(words.as_flattened_mut());
-        words.as_chunks_mut().0.first_chunk_mut().expect("there is a row for every lane")
-    }
-
-    /// Unpacks the next run of one block, which has so many counts, unless they are all 0.
-    #[inline]
-    pub fn next<W: Word>(&mut self, arch: Arch, runs: &mut Runs, counts: usize) -> Option<&[W]> {
-        let [row] = Self::cast::<W, 1>(&mut self.words[1..]);
-        runs.next(arch, row, counts, &mut self.spare).then_some(&row[..counts])
-    }
-
-    /// Unpacks the next runs of each lane's block into `vectors`, and says whether any is not zero.
-    /// Lanes without a block become 0. If `vectors` are `blank` already, zeros are not written.
-    #[inline]
-    pub fn load<W: Word, const L: usize>(
-        &mut self,
-        arch: Arch,
-        blocks: &mut [Option<Runs>; L],
-        vectors: &mut [[W; L]],
-        blank: bool,
-    ) -> bool {
-        let mut any = false;
-        for run in vectors.chunks_mut(RUN) {
-            any |= self.load_run(arch, blocks, run, blank);
-        }
-        any
-    }
-
-    #[inline]
-    fn load_run<W: Word, const L: usize>(
-        &mut self,
-        arch: Arch,
-        blocks: &mut [Option<Runs>; L],
-        vectors: &mut [[W; L]],
-        blank: bool,
-    ) -> bool {
-        let (zeros, rows) = self.words.split_at_mut(1);
-        let mut parts = [bytemuck::cast_slice(&zeros[0]); L];
-        let mut any = false;
-        for ((part, row), runs) in parts.iter_mut().zip(Self::cast::<W, L>(rows)).zip(blocks) {
-            if let Some(runs) = runs
-                && runs.next(arch, row, vectors.len(), &mut self.spare)
-            {
-                *part = row;
-                any = true;
-            }
-        }
-        if any {
-            vectorised(
-                arch,
-                #[inline(always)]
-                |arch| into_lanes(arch, parts, vectors),
-            );
-        } else if !blank {
-            vectors.as_flattened_mut().fill(W::zeroed());
-        }
-        any
     }
 }

@@ -68,8 +68,8 @@ fn apply<A: Weight, const L: usize, const FIRST: bool>(
     source: &[[A::Word; L]],
 ) {
     let table = tile_term.table();
-    // SAFETY: `TileTerm::new` checked that a table which is not an insertion's stays below `reach`,
-    // the length of `source`. Checking each look-up again would slow the sweep by a fifth.
+    // SAFETY: `TileTerm::new` checked that a table of sources stays below `reach`, the length of
+    // `source`. Checking each look-up again would slow the sweep by a fifth.
     let fetch = |entry: u16| unsafe { *source.get_unchecked(usize::from(entry)) };
     macro_rules! sum_of {
         ($terms:literal) => {
@@ -82,6 +82,16 @@ fn apply<A: Weight, const L: usize, const FIRST: bool>(
             }
         };
     }
+    macro_rules! spread_to {
+        ($terms:literal) => {
+            for (&value, entries) in source.iter().zip(table.as_chunks::<$terms>().0) {
+                for &entry in entries {
+                    let count = &mut tile[usize::from(entry)];
+                    *count = weight.add_lanes(*count, value);
+                }
+            }
+        };
+    }
     match (tile_term.form(), tile_term.pairs()) {
         (TileLoop::Copy, _) => {
             // Word by word: given vectors, the compiler would transpose them to add them.
@@ -89,12 +99,11 @@ fn apply<A: Weight, const L: usize, const FIRST: bool>(
                 *count = if FIRST { value } else { weight.add(*count, value) };
             }
         }
-        (TileLoop::Push, _) => {
-            for (&entry, &value) in table.iter().zip(source) {
-                let count = &mut tile[usize::from(entry)];
-                *count = weight.add_lanes(*count, value);
-            }
-        }
+        (TileLoop::Push, _) => spread_to!(1),
+        (TileLoop::Spread, 2) => spread_to!(2),
+        (TileLoop::Spread, 3) => spread_to!(4),
+        (TileLoop::Spread, 4) => spread_to!(6),
+        (TileLoop::Spread, TILE_PAIRS) => spread_to!(8),
         (TileLoop::Pull, _) => sum_of!(1),
         (TileLoop::Sum, 1) => sum_of!(2),
         (TileLoop::Sum, 2) => sum_of!(4),

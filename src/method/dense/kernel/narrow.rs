@@ -5,18 +5,23 @@
 
 use crate::arith::weight::Weight;
 
-pub(crate) trait Narrow: Weight + Default {
+pub(crate) trait Narrow: Weight {
     const BITS: u32;
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Narrow16;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Narrow32;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Narrow64;
+
+/// In place of [`Narrow64`], residues modulo a number p of fewer bits, which never overflow. A
+/// multiple of p other than 0 is written as p. So 0 still means that a state cannot be reached.
+#[derive(Clone, Copy)]
+pub(crate) struct Residue64(pub u64);
 
 impl Narrow for Narrow16 {
     const BITS: u32 = 15;
@@ -28,6 +33,10 @@ impl Narrow for Narrow32 {
 
 impl Narrow for Narrow64 {
     const BITS: u32 = 61;
+}
+
+impl Narrow for Residue64 {
+    const BITS: u32 = Narrow64::BITS;
 }
 
 /// The bytes of the narrowest word for counts of so many bits, or else of the widest.
@@ -89,28 +98,45 @@ impl Weight for Narrow64 {
     }
 }
 
+impl Weight for Residue64 {
+    type Word = u64;
+
+    #[inline(always)]
+    fn add(self, a: u64, b: u64) -> u64 {
+        let sum = a.wrapping_add(b);
+        // Vectors compare signed words more quickly.
+        sum.wrapping_sub(if sum as i64 > self.0 as i64 { self.0 } else { 0 })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::arith::weight::Word;
 
-    fn check<A: Narrow, const L: usize>() {
+    fn check<A: Narrow, const L: usize>(weight: A) {
         let largest = (1u64 << A::BITS) - 1;
         let one = [A::Word::truncate(largest); L];
-        let mut sum = A::default().add_lanes([A::Word::truncate(0); L], one);
+        let mut sum = weight.add_lanes([A::Word::truncate(0); L], one);
         assert!(sum.iter().all(|&word| word.into() == largest));
         for times in 2..=20 {
-            sum = A::default().add_lanes(sum, if times < 10 { one } else { sum });
+            sum = weight.add_lanes(sum, if times < 10 { one } else { sum });
             assert!(sum.iter().all(|&word| word.into() > largest));
         }
     }
 
     #[test]
     fn a_sum_that_overflows_never_comes_back() {
-        check::<Narrow16, 1>();
-        check::<Narrow16, 4>();
-        check::<Narrow16, 16>();
-        check::<Narrow32, 8>();
-        check::<Narrow64, 2>();
+        check::<_, 1>(Narrow16);
+        check::<_, 4>(Narrow16);
+        check::<_, 16>(Narrow16);
+        check::<_, 8>(Narrow32);
+        check::<_, 2>(Narrow64);
+    }
+
+    #[test]
+    fn a_residue_is_zero_only_if_nothing_was_added() {
+        let sums = [(0, 0), (3, 4), (7, 7), (7, 1), (6, 5)].map(|(a, b)| Residue64(7).add(a, b));
+        assert_eq!(sums, [0, 7, 7, 1, 4]);
     }
 }

@@ -3,6 +3,7 @@
 //! A block is cut into *runs*, three to a tile, and each run is packed to the *width* of its largest
 //! count. The counts are cut into 16-bit digits. Sixteen neighbouring counts lie side by side in a
 //! vector, and the same digit of successive vectors is laid end to end, so that shifts do all the work.
+//! Counts that nearly fill a word of 8 bytes are only copied.
 
 use super::loops::vectorised;
 use super::tiles::TILE;
@@ -16,6 +17,10 @@ pub(crate) const SLACK: usize = 2 * SIDE;
 /// The digits in a vector.
 const SIDE: usize = 16;
 const VECTORS: usize = RUN.div_ceil(SIDE);
+
+/// A run that is wider than this is kept in whole words, since packing would save an eighth at most.
+const WIDEST_PACKED: u32 = 56;
+const WORD_DIGITS: usize = 4;
 
 /// A run, with room to fill its last vector.
 pub(crate) type PackingRow<W> = [W; VECTORS * SIDE];
@@ -33,12 +38,15 @@ fn filled(bits: u32, counts: usize) -> usize {
 /// The digits of a packed run.
 #[inline(always)]
 pub(crate) fn length(width: u32, counts: usize) -> usize {
+    if width > WIDEST_PACKED {
+        return WORD_DIGITS * counts;
+    }
     let rest = if width.is_multiple_of(16) { 0 } else { filled(width % 16, counts) };
     width as usize / 16 * filled(16, counts) + rest
 }
 
 /// Packing a run may write this many digits.
-pub(crate) const ROOM: usize = 4 * VECTORS * SIDE + SLACK;
+pub(crate) const ROOM: usize = WORD_DIGITS * VECTORS * SIDE + SLACK;
 
 /// Packs the first `counts` words of a row, and returns their width.
 pub(crate) fn pack<W: Word>(
@@ -59,6 +67,10 @@ pub(crate) fn pack<W: Word>(
             width = u64::BITS - any.leading_zeros();
             if size_of::<W>() == 2 {
                 return pack_digits(arch, bytemuck::cast_slice(row), width, out);
+            }
+            if width > WIDEST_PACKED {
+                let words = bytemuck::cast_slice(&row[..counts]);
+                return out[..words.len()].copy_from_slice(words);
             }
             let mut digits: PackingRow<u16> = [0; _];
             for low in (0..width.div_ceil(16)).map(|digit| 16 * digit) {
@@ -101,6 +113,10 @@ pub(crate) fn unpack<W: Word>(
     row: &mut PackingRow<W>,
     counts: usize,
 ) {
+    if size_of::<W>() == 8 && width > WIDEST_PACKED {
+        let words = bytemuck::cast_slice_mut(&mut row[..counts]);
+        return words.copy_from_slice(&packed[..words.len()]);
+    }
     let row = &mut row[..counts.next_multiple_of(SIDE)];
     vectorised(
         arch,

@@ -53,6 +53,8 @@ pub(crate) enum TileLoop {
     Push,
     /// `d[x] += s[t[2kx]] + … + s[t[2kx + 2k − 1]]`
     Sum,
+    /// `d[t[2kx + i]] += s[x]` for each i below 2k, where the source has k pairs
+    Spread,
 }
 
 /// One term of one tile. Its table indexes blocks of at most one pair more than the tile's.
@@ -79,10 +81,12 @@ impl TileTerm {
             Operation::Insert(i, j) => (TileLoop::Push, 1, i, j),
             Operation::Delete(i, j) => (TileLoop::Pull, 2, i, j),
             Operation::Join(i, j) => (TileLoop::Sum, 3, i, j),
+            Operation::Split(i, j) => (TileLoop::Spread, 4, i, j),
         };
         // Each table is made once for the whole process: by its kind, its pairs and its two positions.
         const ENDS: usize = 2 * TILE_PAIRS + 2;
-        const PLACES: usize = 4 * (TILE_PAIRS + 1) * ENDS * ENDS;
+        const KINDS: usize = 5;
+        const PLACES: usize = KINDS * (TILE_PAIRS + 1) * ENDS * ENDS;
         static TABLES: [OnceLock<Box<[u16]>>; PLACES] = [const { OnceLock::new() }; PLACES];
         let place =
             ((kind * (TILE_PAIRS + 1) + pairs) * ENDS + usize::from(i)) * ENDS + usize::from(j);
@@ -201,8 +205,8 @@ impl Tiler {
         let terms = &mut self.terms[from..];
         let mut first = empty;
         if empty {
-            // An insertion leaves most of the tile untouched, so it cannot come first.
-            match terms.iter().position(|term| !matches!(term.operation, Operation::Insert(..))) {
+            // A term that leaves some of the tile untouched cannot come first.
+            match terms.iter().position(|term| !term.operation.adds_a_pair()) {
                 Some(whole) => terms.swap(0, whole),
                 None => {
                     let nothing = BlockTerm { operation: Operation::Copy, source: start };

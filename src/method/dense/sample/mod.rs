@@ -10,7 +10,7 @@ pub(super) mod tests;
 use super::arrangement::{Arrangement, in_limbs};
 use super::setup::SweepSetup;
 use super::stage::stepwise::{
-    Arithmetic, BlockList, BlockWalk, KeptState, Stepwise, StoredBlock, block_length,
+    BlockList, BlockWalk, KeptState, Stepwise, StoredBlock, block_length,
 };
 use super::stage::sweep::{Position, Sweep};
 use super::state::frontier::counts;
@@ -77,14 +77,14 @@ fn copy_blocks(jobs: &Jobs, pool: &Pool, list: &mut BlockList) -> Result<()> {
     for (key, block) in jobs.entries() {
         if pool.planes() == 1 {
             let counts: &[u64] = pool.read(block, 0);
-            list.push(*key, counts, counts.iter().fold(0, |bits, count| bits | count), &[])?;
+            list.push(*key, counts, counts.iter().fold(0, |bits, count| bits | count))?;
             continue;
         }
         joined.clear();
         for plane in 0..pool.planes() {
             joined.extend_from_slice(pool.read(block, plane));
         }
-        list.push(*key, &joined, u64::MAX, &[])?;
+        list.push(*key, &joined, u64::MAX)?;
     }
     Ok(())
 }
@@ -189,9 +189,7 @@ fn sample(
         }
         Ok(copies)
     };
-    // Walks only read the counts, so any arithmetic serves.
-    let arithmetic = Arithmetic::modulo(1 << 64, setup.tuning.arch);
-    let stepwise = Stepwise::new(arithmetic, &setup.mirror_tables, budget, context);
+    let stepwise = Stepwise::new(setup.tuning.arch, &setup.mirror_tables, budget, context);
     let mut random = draw.random.clone();
     let mut walks = Vec::new();
     let mut visit = |boundary: usize, copy: SweepCopy| {

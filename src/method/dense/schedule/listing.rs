@@ -43,6 +43,8 @@ pub(crate) struct StageExtent {
     pub late: Vec<usize>,
     /// The score of each edge, if any has one. Every stage must then have a [`potential`].
     pub scores: Vec<i32>,
+    /// Whether every stage must have [one for each edge](potential::solve_each), for a heat map.
+    pub tells_edges: bool,
 }
 
 impl StageExtent {
@@ -73,26 +75,47 @@ impl ListedStage {
         self.cells.len() + self.inner.len()
     }
 
+    /// The edges that it decides. Some to finished cells of its own column may be among them too,
+    /// which does no harm.
+    fn edges(&self, adjacency: &Adjacency) -> BTreeSet<usize> {
+        let mut edges = BTreeSet::from_iter(self.inner.iter().map(|inner| inner.edge));
+        for &cell in &self.cells {
+            let column = adjacency.columns().find(|column| column.contains(&cell));
+            let top = column.expect("every cell is in a column").start;
+            let onward = adjacency.edges_at(cell).filter(|&(_, other)| other >= top);
+            edges.extend(onward.map(|(edge, _)| edge));
+        }
+        edges
+    }
+
     /// Its [`potential`] under some scores of the edges, if it has one.
     pub fn potential(&self, adjacency: &Adjacency, scores: &[i32]) -> Option<HashMap<usize, i32>> {
         if scores.is_empty() {
             return Some(HashMap::new());
         }
-        let mut edges = Vec::from_iter(self.inner.iter().map(|inner| inner.edge));
-        for &cell in &self.cells {
-            // The cells of earlier columns are finished. Some of its own may be too, which does no harm.
-            let column = adjacency.columns().find(|column| column.contains(&cell))?;
-            let onward = adjacency.edges_at(cell).filter(|&(_, other)| other >= column.start);
-            edges.extend(onward.map(|(edge, _)| edge));
-        }
         let scored = |edge: usize| Edge { score: scores[edge], ..adjacency.problem.edges[edge] };
-        potential::solve(&Vec::from_iter(edges.into_iter().map(scored)))
+        potential::solve(&Vec::from_iter(self.edges(adjacency).into_iter().map(scored)))
     }
 
-    /// Its cells in as few stages as it takes for each to have a potential, if there are such. If
+    /// Whether it has the potentials that a half asks of its stages.
+    fn has_potentials(&self, adjacency: &Adjacency, extent: &StageExtent, mirrored: bool) -> bool {
+        if !extent.tells_edges {
+            return self.potential(adjacency, &extent.scores).is_some();
+        }
+        let edges = self.edges(adjacency).into_iter().map(|edge| adjacency.problem.edges[edge]);
+        let image = |vertex| if mirrored { adjacency.image(vertex) } else { vertex };
+        potential::solve_each(&Vec::from_iter(edges), image).is_some()
+    }
+
+    /// Its cells in as few stages as it takes for each to have its potentials, if there are such. If
     /// the sweep is `mirrored`, each cell stays with its image.
-    fn split(self, adjacency: &Adjacency, scores: &[i32], mirrored: bool) -> Option<Vec<Self>> {
-        let has_potential = |stage: &Self| stage.potential(adjacency, scores).is_some();
+    fn split(
+        self,
+        adjacency: &Adjacency,
+        extent: &StageExtent,
+        mirrored: bool,
+    ) -> Option<Vec<Self>> {
+        let has_potential = |stage: &Self| stage.has_potentials(adjacency, extent, mirrored);
         if has_potential(&self) {
             return Some(vec![self]);
         }
@@ -122,7 +145,7 @@ impl ListedStage {
         waiting: &mut Vec<InnerEdge>,
         mut room: usize,
         adjacency: &Adjacency,
-        scores: &[i32],
+        extent: &StageExtent,
         mirrored: bool,
     ) {
         let image = |inner| {
@@ -147,7 +170,7 @@ impl ListedStage {
             };
             let before = self.inner.len();
             self.inner.extend(waiting.extract_if(.., |other| *other == next || is_image(*other)));
-            if self.potential(adjacency, scores).is_some() {
+            if self.has_potentials(adjacency, extent, mirrored) {
                 room = room.saturating_sub(further);
             } else {
                 refused.extend(self.inner.drain(before..));
@@ -212,19 +235,18 @@ impl StageList {
         let order = |column: &Column| column.order_in_half(search, &mut sizes);
         let (mut listing, _) = Self::search(adjacency, &columns, search.mirrored, order);
         listing.middle = extent.middle.clone();
-        let scores = &extent.scores;
-        let split = |stage: ListedStage| stage.split(adjacency, scores, search.mirrored);
+        let split = |stage: ListedStage| stage.split(adjacency, extent, search.mirrored);
         let stages: Option<Vec<_>> = listing.stages.into_iter().map(split).collect();
         let why = "the halves method cannot follow this score or length; try `method=auto`";
         listing.stages = stages.ok_or_else(|| Error::Unsupported(why.into()))?.concat();
         // An inner edge goes to the last stage that has both its ends active, or else to a stage of its own.
         let mut waiting = extent.inner.clone();
         for stage in listing.stages.iter_mut().rev() {
-            stage.take_edges(&mut waiting, 0, adjacency, scores, search.mirrored);
+            stage.take_edges(&mut waiting, 0, adjacency, extent, search.mirrored);
         }
         while let Some(columns) = waiting.first().map(|inner| extent.columns_before(inner)) {
             let edges = waiting.extract_if(.., |inner| extent.columns_before(inner) == columns);
-            listing.insert(edges.collect(), columns, adjacency, scores, search);
+            listing.insert(edges.collect(), columns, adjacency, extent, search);
         }
         Ok(listing)
     }
@@ -235,14 +257,14 @@ impl StageList {
         mut waiting: Vec<InnerEdge>,
         columns: usize,
         adjacency: &Adjacency,
-        scores: &[i32],
+        extent: &StageExtent,
         search: CellOrderSearch,
     ) {
         let most_active = search.most_active as usize;
         let mut own = Vec::new();
         while !waiting.is_empty() {
             let mut stage = ListedStage { columns, ..ListedStage::default() };
-            stage.take_edges(&mut waiting, most_active, adjacency, scores, search.mirrored);
+            stage.take_edges(&mut waiting, most_active, adjacency, extent, search.mirrored);
             own.push(stage);
         }
         let at = 1 + self.stages.partition_point(|stage| stage.columns < columns);
@@ -252,7 +274,7 @@ impl StageList {
             let inner = [&before.inner[..], &least.inner].concat();
             let joined = ListedStage { cells: before.cells.clone(), inner, ..*before };
             let is_lean = joined.is_lean(&self.stages[..at - 1], adjacency, most_active);
-            if is_lean && joined.potential(adjacency, scores).is_some() {
+            if is_lean && joined.has_potentials(adjacency, extent, search.mirrored) {
                 self.stages[at - 1] = joined;
                 own.pop();
             }

@@ -76,6 +76,8 @@ pub(crate) struct Plan {
     pub inputs: HashMap<Pattern, u32>,
     /// The number of places in scratch, by the number of active ends.
     pub places: Vec<u32>,
+    /// Whether each summand stands for the transpose of its effect.
+    pub is_transposed: bool,
 }
 
 /// A node while the plan is being made. Its summands speak of other drafts.
@@ -88,7 +90,12 @@ struct DraftNode {
 impl Plan {
     /// The plan for the jobs whose passive cells have this weight and these ends.
     pub fn new(shape: &StageShape, weight: i32, ends: Ends, matchings: bool) -> Self {
-        let drafts = draft(shape, weight, ends, matchings);
+        let is_transposed = shape.is_reversed;
+        let drafts = if is_transposed {
+            transposed(draft(&shape.reversed(), weight, ends, matchings), shape.steps.len())
+        } else {
+            draft(shape, weight, ends, matchings)
+        };
         let is_output = |draft: &DraftNode| draft.steps_taken == shape.steps.len();
         // How many of the sums that are still to be made read each draft.
         let mut readers = vec![0u32; drafts.len()];
@@ -96,7 +103,7 @@ impl Plan {
         let mut sums = Vec::new();
         for (index, draft) in drafts.iter().enumerate().rev() {
             if is_output(draft) || draft.steps_taken > 0 && readers[index] > 0 {
-                sums.push((cache_order(&touched, draft), index));
+                sums.push((cache_order(&touched, draft, is_transposed), index));
                 for source in &draft.sources {
                     readers[source.node as usize] += 1;
                 }
@@ -104,7 +111,7 @@ impl Plan {
         }
         sums.sort_unstable();
 
-        let mut plan = Self { places: vec![0; MOST_SLOTS + 1], ..Self::default() };
+        let mut plan = Self { places: vec![0; MOST_SLOTS + 1], is_transposed, ..Self::default() };
         let mut vacant = vec![Vec::new(); MOST_SLOTS + 1];
         let mut node_of = vec![None; drafts.len()];
         for (_, index) in sums {
@@ -270,13 +277,36 @@ fn draft(shape: &StageShape, weight: i32, ends: Ends, matchings: bool) -> Vec<Dr
     drafts
 }
 
+/// The drafts that lead to an output of so many `steps`, from the last to the first. Each is the sum
+/// of those that it was a summand of.
+fn transposed(drafts: Vec<DraftNode>, steps: usize) -> Vec<DraftNode> {
+    let mut readers: Vec<Vec<Summand>> = vec![Vec::new(); drafts.len()];
+    let mut turned = Vec::new();
+    for (index, draft) in drafts.into_iter().enumerate().rev() {
+        let sources = std::mem::take(&mut readers[index]);
+        if sources.is_empty() && draft.steps_taken < steps {
+            continue;
+        }
+        for source in draft.sources {
+            readers[source.node as usize].push(Summand { node: turned.len() as u32, ..source });
+        }
+        let steps_taken = steps - draft.steps_taken;
+        turned.push(DraftNode { steps_taken, pattern: draft.pattern, sources });
+    }
+    turned
+}
+
 /// A stage has at most 2^this steps.
 const MOST_HALVINGS: usize = 5;
 
 /// A sort key that keeps work in the cache. Each half of a stage leaves some active cells alone,
 /// and so falls into smaller jobs of its own; finish one before the next, and likewise within it.
 /// So the key names the half that makes the node and its job there, then the quarter, and so on.
-fn cache_order(touched: &[Pattern], node: &DraftNode) -> ([(usize, Pattern); MOST_HALVINGS], u64) {
+fn cache_order(
+    touched: &[Pattern],
+    node: &DraftNode,
+    is_transposed: bool,
+) -> ([(usize, Pattern); MOST_HALVINGS], u64) {
     let mut halves = [(0, Pattern::default()); MOST_HALVINGS];
     let mut steps = 0..touched.len();
     let mut depth = 0;
@@ -288,5 +318,6 @@ fn cache_order(touched: &[Pattern], node: &DraftNode) -> ([(usize, Pattern); MOS
         depth += 1;
     }
     // Fuller patterns first, so that a block is added to only after an edge has been added to it.
-    (halves, !node.pattern.0)
+    // On the way back it is the emptier ones that read it.
+    (halves, if is_transposed { node.pattern.0 } else { !node.pattern.0 })
 }

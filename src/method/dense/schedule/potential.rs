@@ -21,6 +21,28 @@ pub(crate) fn solve(edges: &[Edge]) -> Option<HashMap<usize, i32>> {
     edges.iter().all(holds).then_some(potential)
 }
 
+/// For each of some edges, a potential under the score that is 1 on that edge and on its `image`, and
+/// 0 on the rest. If there are such, the rises in the degrees tell how often each edge was taken.
+pub(crate) fn solve_each(
+    edges: &[Edge],
+    image: impl Fn(usize) -> usize,
+) -> Option<Vec<HashMap<usize, i32>>> {
+    let images = Vec::from_iter(edges.iter().map(|edge| [edge.u, edge.v].map(&image)));
+    let is_image = |place: usize, other: &Edge| {
+        let [u, v] = images[place];
+        [other.u, other.v] == [u.min(v), u.max(v)]
+    };
+    let solve_one = |place: usize| {
+        let mut scored = edges.to_vec();
+        for (other_place, other) in scored.iter_mut().enumerate() {
+            let is_own_image = is_image(place, &edges[place]);
+            other.score = (other_place == place || !is_own_image && is_image(place, other)).into();
+        }
+        solve(&scored)
+    };
+    (0..edges.len()).map(solve_one).collect()
+}
+
 /// The only values that may serve on the component of a vertex. A spanning tree gives each as
 /// a ± t, where t is the root's. An odd cycle fixes t, and without one any t will do.
 fn component(edges: &[Edge], root: usize) -> HashMap<usize, i32> {

@@ -23,12 +23,35 @@ pub(crate) struct StageShape {
     pub skips: bool,
     /// If the sweep is mirrored, the image of each slot of the frontier before and after.
     pub mirror: Option<[Vec<u8>; 2]>,
+    /// Whether it is another stage [taken backwards](Self::reversed).
+    pub is_reversed: bool,
 }
 
 impl StageShape {
+    /// The stage whose linear map is the transpose of this one's. It takes the completions after
+    /// this stage to those before it.
+    pub fn reversed(&self) -> Self {
+        let Self { before, after, slots_before, slots_after, steps, mirror, .. } = self.clone();
+        Self {
+            before: after,
+            after: before,
+            slots_before: slots_after,
+            slots_after: slots_before,
+            steps: steps.into_iter().rev().collect(),
+            mirror: mirror.map(|[before, after]| [after, before]),
+            is_reversed: !self.is_reversed,
+            ..*self
+        }
+    }
+
     /// The passive slots of the frontier before.
     pub fn passive(&self) -> Pattern {
         Pattern::mask(0..self.slots_before.len()).except(self.active.pick(&self.slots_before))
+    }
+
+    /// The passive slots of the frontier after.
+    pub fn passive_after(&self) -> Pattern {
+        Pattern::mask(0..self.slots_after.len()).except(self.active.pick(&self.slots_after))
     }
 
     /// If the sweep is mirrored, the image of each slot of the frontier after.

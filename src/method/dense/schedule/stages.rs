@@ -87,9 +87,9 @@ impl<'a> Schedule<'a> {
         Ok(Self { adjacency, order, stages, shapes: shapes.items, mirrored, frontiers })
     }
 
-    /// A schedule that goes on from a state of this one, by stages that finish no cell. It is only
-    /// for running them, and does not know which cell is in which slot.
-    pub fn branch(&self, shapes: Vec<StageShape>) -> Self {
+    /// A schedule that goes on from a state of this one, through the shapes with these `numbers`. It
+    /// is only for running them, and does not know which cell is in which slot.
+    pub fn branch(&self, shapes: Vec<StageShape>, numbers: impl Iterator<Item = usize>) -> Self {
         let outline = |shape| Outline {
             shape,
             cells: 0..0,
@@ -101,7 +101,7 @@ impl<'a> Schedule<'a> {
         Self {
             adjacency: self.adjacency.clone(),
             order: Vec::new(),
-            stages: (0..shapes.len()).map(outline).collect(),
+            stages: numbers.map(outline).collect(),
             shapes,
             mirrored: self.mirrored,
             frontiers: Vec::new(),
@@ -248,6 +248,7 @@ impl Assembler<'_> {
             active,
             skips: adjacency.problem.structure.cycle().is_some(),
             mirror: self.mirrored.then(|| [&before, after].map(images)),
+            is_reversed: false,
         })
     }
 

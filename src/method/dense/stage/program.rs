@@ -112,8 +112,11 @@ impl Program<'_> {
                     owed = source.score;
                 }
                 let from = self.block(&self.plan.nodes[source.node as usize]);
-                let term =
-                    BlockTerm { operation: operation(source, pairs, &below), source: from.start };
+                let mut operation = operation(source, pairs, &below);
+                if self.plan.is_transposed {
+                    operation = operation.transposed();
+                }
+                let term = BlockTerm { operation, source: from.start };
                 additions += from.len() * lanes.filled(jobs);
                 tiler.terms.push(term);
                 if let (Operation::Join(a, b), Some(_)) = (term.operation, self.audit_at) {

@@ -53,8 +53,9 @@ impl Route {
         let schedule = &setup.schedule;
         let sieve = setup.sieve(stage);
         // After the last stage there are no jobs, so either of two mirror images will do.
-        let last = stage + 1 == setup.stages();
-        let next = if last { Pattern(!0) } else { schedule.passive(stage + 1) };
+        let next = setup.passive_after(stage);
+        let last = next.is_none();
+        let next = next.unwrap_or(Pattern(!0));
         let keeps = |key| wanted.as_ref().is_none_or(|wanted| wanted(key)) && sieve.keeps(key);
         let mut dropped = false;
         for (index, node) in plan.nodes.iter().enumerate() {

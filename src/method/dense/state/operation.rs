@@ -21,6 +21,9 @@ pub(crate) enum Operation {
     /// These two ends of the source are connected, so that their partners become a pair.
     /// Matchings in which they are partners are dropped: a cycle would close too soon.
     Join(u8, u8),
+    /// The transpose of a join: each matching of the destination gets the count of what it becomes
+    /// when these two of its ends are connected.
+    Split(u8, u8),
 }
 
 /// One summand of a block: an operation on the block that starts at `source`.
@@ -64,18 +67,37 @@ impl Operation {
         Self::Delete(a.min(b), a.max(b))
     }
 
+    /// The map with the transposed matrix.
+    #[inline]
+    pub fn transposed(self) -> Self {
+        match self {
+            Self::Copy => Self::Copy,
+            Self::Move(from, to) => Self::Move(to, from),
+            Self::Insert(i, j) => Self::Delete(i, j),
+            Self::Delete(i, j) => Self::Insert(i, j),
+            Self::Join(i, j) => Self::Split(i, j),
+            Self::Split(i, j) => Self::Join(i, j),
+        }
+    }
+
+    /// Whether its source is the smaller block, so that some of the destination gets nothing.
+    #[inline]
+    pub fn adds_a_pair(self) -> bool {
+        matches!(self, Self::Insert(..) | Self::Split(..))
+    }
+
     /// The pairs of the source, for a destination of this many.
     #[inline]
     pub fn source_pairs(self, pairs: usize) -> usize {
         match self {
             Self::Copy | Self::Move(..) => pairs,
-            Self::Insert(..) => pairs - 1,
+            Self::Insert(..) | Self::Split(..) => pairs - 1,
             Self::Delete(..) | Self::Join(..) => pairs + 1,
         }
     }
 
-    /// The index table, for a destination of this many pairs. For an insertion, it holds the
-    /// destination of each source; otherwise the sources of each destination, 2k each for a join.
+    /// The index table, for a destination of this many pairs. It holds the sources of each
+    /// destination, 2k each for a join. An operation that adds a pair has the table of its transpose.
     pub fn table(self, pairs: usize) -> Vec<usize> {
         let mut table = Vec::new();
         let ends = 2 * pairs;
@@ -86,7 +108,7 @@ impl Operation {
                 let origin = |x: u8| if x == to { from } else { with(without(x, to), from) };
                 table.push(rank(pairs, &renumber(matching, ends, |x| origin(x as u8).into())));
             }),
-            Self::Insert(i, j) => return Self::Delete(i, j).table(pairs - 1),
+            Self::Insert(..) | Self::Split(..) => return self.transposed().table(pairs - 1),
             Self::Delete(i, j) => matching::for_each(pairs, &mut |matching| {
                 let mut source = renumber(matching, ends, around(i, j));
                 link(&mut source, i.into(), j.into());
@@ -109,7 +131,7 @@ impl Operation {
 /// Appends the terms that `term` contributes to one part of a destination with `pairs >= 2` pairs:
 /// the matchings in which the last end is paired with end `partner`.
 pub(crate) fn restrict(term: BlockTerm, pairs: usize, partner: u8, parts: &mut Vec<BlockTerm>) {
-    use Operation::{Copy, Delete, Insert, Join, Move};
+    use Operation::{Copy, Delete, Insert, Join, Move, Split};
     // q is the last end's partner in the destination, and y is that same end in the source.
     let q = partner;
     let last = 2 * pairs as u8 - 1;
@@ -161,6 +183,16 @@ pub(crate) fn restrict(term: BlockTerm, pairs: usize, partner: u8, parts: &mut V
             push(Operation::deleting(j - 1, without(y, i)), part(pairs + 1, i));
             push(Operation::deleting(i, without(y, j)), part(pairs + 1, j));
         }
+        // If one of the two ends is the last or its partner, joining them only moves the other.
+        Split(i, j) if j == last && q == i => {}
+        Split(i, j) if j == last => {
+            push(Operation::moving(without(q, i), without(i, q)), term.source)
+        }
+        Split(i, j) if q == i => push(Operation::moving(last - 2, j - 1), term.source),
+        Split(i, j) if q == j => push(Operation::moving(last - 2, i), term.source),
+        Split(i, j) => {
+            push(Split(without(i, q), without(j, q)), part(pairs - 1, without(without(q, j), i)))
+        }
     }
 }
 
@@ -174,6 +206,7 @@ mod tests {
         let entries = table.map(|(x, y)| match term.operation {
             Operation::Insert(..) => (y, x),
             Operation::Join(..) => (x / (2 * pairs), y),
+            Operation::Split(..) => (y, x / (2 * (pairs - 1))),
             _ => (x, y),
         });
         entries.map(|(to, from)| (start + to, term.source + from)).collect()
@@ -191,6 +224,7 @@ mod tests {
                         Operation::Move(i, j),
                         Operation::Move(j, i),
                         Operation::Insert(i, j),
+                        Operation::Split(i, j),
                     ]);
                 }
             }

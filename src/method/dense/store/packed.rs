@@ -222,6 +222,13 @@ impl Runs<'_> {
         width > 0
     }
 
+    /// Passes over the next run, and says whether it is not all zeros.
+    pub fn skip(&mut self, counts: usize, spare: &mut Vec<u16>) -> bool {
+        let width = self.0.take(1, 0, spare)[0].into();
+        self.0.take(packing::length(width, counts), 0, spare);
+        width > 0
+    }
+
     /// What is about to be read.
     pub fn ahead(&self) -> &[u16] {
         self.0.rest

@@ -1,5 +1,4 @@
-//! Back from the middle, to learn where the tours go or to draw some. Both halves go through the
-//! [plain sweep](crate::method::dense::stage::stepwise), which keeps their states.
+//! Back from the middle, to learn where the tours go or to draw some.
 
 mod heat;
 mod sample;

@@ -385,6 +385,7 @@ impl CutSearch {
             inner_after: (own.len() - usize::from(edges_early)).max(1),
             late: late.to_vec(),
             scores: if scores.iter().all(|&score| score == 0) { Vec::new() } else { scores },
+            tells_edges: false,
         };
         priced(Adjacency::new(Cow::Owned(problem)).colour_apex(), names, extent)
     }

@@ -84,7 +84,7 @@ impl KindsTried {
     }
 }
 
-fn any_half_tuning(round: usize, random: &mut ChaCha8Rng) -> Tuning {
+pub(super) fn any_half_tuning(round: usize, random: &mut ChaCha8Rng) -> Tuning {
     Tuning {
         most_lanes: 1 << random.random_range(0..5),
         skip_zeros: random.random(),

@@ -18,24 +18,16 @@ const CHUNK_BYTES: usize = 2 * size_of::<Vec<u64>>();
 /// left empty, the chunks are few, and a place in one has 32 bits.
 const CHUNK_WORDS: Range<usize> = 64..1 << 30;
 
-/// A count has a power of two of lanes, up to this.
-pub(crate) const MOST_LANES: usize = 8;
-
-/// A number in each lane. The words after those are 0.
-pub(crate) type Residues = [u64; MOST_LANES];
-
 /// The counts of a pattern.
 pub(crate) fn block_length(key: Pattern) -> usize {
     size(key.ends() / 2)
 }
 
-/// The counts of one pattern, or their completions. If they have limbs, each limb's follow the last's.
-/// If they have lanes, each count's follow the last's.
+/// The counts of one pattern. If they have limbs, each limb's follow the last's.
 #[derive(Clone, Copy)]
 pub(crate) struct StoredBlock<'a> {
     bytes: &'a [u8],
     word_bytes: u8,
-    tours: &'a [u64],
 }
 
 /// Evaluates an expression with a block's words, whichever they are.
@@ -61,14 +53,7 @@ fn wide(word: impl Word) -> u64 {
 
 impl<'a> StoredBlock<'a> {
     pub fn of(words: &'a [u64]) -> Self {
-        Self { bytes: cast_slice(words), word_bytes: 8, tours: &[] }
-    }
-
-    /// With completions, the residues of the number of tours that have this pattern.
-    pub fn tours(self) -> Residues {
-        let mut tours = Residues::default();
-        tours[..self.tours.len()].copy_from_slice(self.tours);
-        tours
+        Self { bytes: cast_slice(words), word_bytes: 8 }
     }
 
     pub fn length(self) -> usize {
@@ -93,14 +78,6 @@ impl<'a> StoredBlock<'a> {
                     *word = wide(count);
                 }
             }
-            Some(ranks) if ranks.len() < own.len() => {
-                let lanes = own.len() / ranks.len();
-                for (words, &rank) in words.chunks_exact_mut(lanes).zip(ranks) {
-                    for (word, &count) in words.iter_mut().zip(&own[lanes * rank as usize..]) {
-                        *word = wide(count);
-                    }
-                }
-            }
             Some(ranks) => {
                 for (word, &rank) in words.iter_mut().zip(ranks) {
                     *word = wide(own[rank as usize]);
@@ -120,17 +97,10 @@ impl<'a> StoredBlock<'a> {
         self.bytes.chunks(64).all(|piece| piece.iter().fold(0, |bits, byte| bits | byte) == 0)
     }
 
-    /// Its scalar product with some words in each of `L` lanes, which must not overflow.
-    pub fn dot<const L: usize>(self, words: &[u64]) -> [u128; L] {
-        let mut sums = [0u128; L];
-        with_words!(self, own => {
-            for (count, words) in own.as_chunks::<L>().0.iter().zip(words.as_chunks::<L>().0) {
-                for lane in 0..L {
-                    sums[lane] += u128::from(wide(count[lane])) * u128::from(words[lane]);
-                }
-            }
-        });
-        sums
+    /// Its scalar product with some words, which must not overflow.
+    pub fn dot(self, words: &[u64]) -> u128 {
+        let product = |(count, &word): (u64, &u64)| u128::from(count) * u128::from(word);
+        with_words!(self, own => own.iter().copied().map(wide).zip(words).map(product).sum())
     }
 }
 
@@ -141,8 +111,6 @@ struct BlockPlace {
     /// In units of 8 bytes.
     start: u32,
     word_bytes: u8,
-    /// Whether the words before it are its tours.
-    has_tours: bool,
 }
 
 /// Some blocks, in the order in which they were made.
@@ -171,9 +139,8 @@ impl<'a> BlockList<'a> {
         }
     }
 
-    /// Keeps some counts, none of which has more bits than `bound`. There are `tours` for each of a
-    /// count's words, or none.
-    pub fn push(&mut self, key: Pattern, counts: &[u64], bound: u64, tours: &[u64]) -> Result<()> {
+    /// Keeps some counts, none of which has more bits than `bound`.
+    pub fn push(&mut self, key: Pattern, counts: &[u64], bound: u64) -> Result<()> {
         fn narrow<W: Word>(counts: &[u64], room: &mut [u64]) {
             for (word, &count) in cast_slice_mut(room).iter_mut().zip(counts) {
                 *word = W::truncate(count);
@@ -181,9 +148,7 @@ impl<'a> BlockList<'a> {
         }
         let word_bytes = ((bound | 1).ilog2() as usize / 8 + 1).next_power_of_two();
         let length = (counts.len() * word_bytes).div_ceil(8);
-        let has_tours = !tours.is_empty();
-        let chunk = self.chunk_with_room(length + tours.len())?;
-        chunk.extend_from_slice(tours);
+        let chunk = self.chunk_with_room(length)?;
         let start = chunk.len();
         if word_bytes == 8 {
             chunk.extend_from_slice(counts);
@@ -197,7 +162,7 @@ impl<'a> BlockList<'a> {
         }
         let chunk = u16::try_from(self.chunks.len() - 1).expect("the chunks grow geometrically");
         let start = u32::try_from(start).expect("a chunk is short, or holds one block");
-        let place = BlockPlace { chunk, start, word_bytes: word_bytes as u8, has_tours };
+        let place = BlockPlace { chunk, start, word_bytes: word_bytes as u8 };
         self.places.push((key, place));
         Ok(())
     }
@@ -225,14 +190,10 @@ impl<'a> BlockList<'a> {
     }
 
     fn at(&self, key: Pattern, place: BlockPlace) -> StoredBlock<'_> {
-        let BlockPlace { chunk, start, word_bytes, has_tours } = place;
-        let (before, rest) = self.chunks[usize::from(chunk)].split_at(start as usize);
-        let rest: &[u8] = cast_slice(rest);
-        StoredBlock {
-            bytes: &rest[..block_length(key) * self.limbs * usize::from(word_bytes)],
-            word_bytes,
-            tours: if has_tours { &before[before.len() - self.limbs..] } else { &[] },
-        }
+        let BlockPlace { chunk, start, word_bytes } = place;
+        let rest: &[u8] = cast_slice(&self.chunks[usize::from(chunk)][start as usize..]);
+        let length = block_length(key) * self.limbs * usize::from(word_bytes);
+        StoredBlock { bytes: &rest[..length], word_bytes }
     }
 
     pub fn blocks(&self) -> Vec<(Pattern, StoredBlock<'_>)> {

@@ -1,55 +1,59 @@
 //! What the threads of a plain sweep share, and the states that it keeps.
 
-use super::arithmetic::Arithmetic;
-use super::blocks::{BlockHandle, BlockList, BlockMap, Residues, StoredBlock, block_length};
-use crate::Result;
+use super::blocks::{BlockHandle, BlockList, BlockMap, StoredBlock, block_length};
 use crate::base::{Budget, Context};
 use crate::method::dense::state::mirror::{Reversal, Reversals, Tables};
 use crate::method::dense::state::pattern::Pattern;
+use crate::{Error, Result};
 use hashbrown::HashMap;
+use pulp::Arch;
 use std::sync::atomic::AtomicU64;
+
+/// No count or completion may have more bits than this.
+pub(super) const COUNT_BITS: u32 = 55;
+/// So many such counts, a few less than 2^(64 − 55), can be added in one word.
+pub(crate) const MOST_SUMMANDS: usize = 500;
 
 /// One pass of the plain sweep.
 pub(crate) struct Stepwise<'a> {
     pub context: &'a Context,
     pub budget: &'a Budget,
-    pub arithmetic: Arithmetic,
+    pub arch: Arch,
     /// The mirror's.
     pub tables: &'a Tables,
     pub additions: AtomicU64,
 }
 
 impl<'a> Stepwise<'a> {
-    pub fn new(
-        arithmetic: Arithmetic,
-        tables: &'a Tables,
-        budget: &'a Budget,
-        context: &'a Context,
-    ) -> Self {
-        Self { context, budget, arithmetic, tables, additions: 0.into() }
-    }
-
-    /// An empty list, for counts in its lanes.
-    pub(super) fn list(&self) -> BlockList<'a> {
-        let mut list = BlockList::new(self.budget);
-        list.limbs = self.arithmetic.lanes();
-        list
+    pub fn new(arch: Arch, tables: &'a Tables, budget: &'a Budget, context: &'a Context) -> Self {
+        Self { context, budget, arch, tables, additions: 0.into() }
     }
 
     /// The state before the first stage: there is one way to do nothing.
     pub fn start(&self) -> Result<KeptState<'a>> {
-        let mut blocks = self.list();
-        blocks.push(Pattern::default(), &vec![1; self.arithmetic.lanes()], 1, &[])?;
+        let mut blocks = BlockList::new(self.budget);
+        blocks.push(Pattern::default(), &[1], 1)?;
         Ok(KeptState::of(blocks, None))
     }
+}
 
-    /// Folds some words and adds them to a list, unless they are zeros that may be skipped.
-    pub(super) fn keep(&self, list: &mut BlockList, key: Pattern, words: &mut [u64]) -> Result<()> {
-        match self.arithmetic.fold(words) {
-            0 if self.arithmetic.is_lazy => Ok(()),
-            bound => list.push(key, words, bound, &[]),
-        }
+/// Adds some counts to a list, unless they are all 0.
+pub(super) fn keep(list: &mut BlockList, key: Pattern, counts: &[u64]) -> Result<()> {
+    match bits_of(counts)? {
+        0 => Ok(()),
+        bits => list.push(key, counts, bits),
     }
+}
+
+/// The bits that are set in any of some counts, unless one is too long.
+pub(super) fn bits_of(counts: &[u64]) -> Result<u64> {
+    let bits = counts.iter().fold(0, |bits, count| bits | count);
+    if bits >> COUNT_BITS == 0 { Ok(bits) } else { Err(too_long_to_draw()) }
+}
+
+pub(super) fn too_long_to_draw() -> Error {
+    let why = "the counts in one half are too long for the halves method to draw from";
+    Error::Overflow(format!("{why}; try `method=auto`"))
 }
 
 /// The blocks at a boundary between stages.
@@ -141,16 +145,17 @@ impl<'a> KeptState<'a> {
         Ok(reversals.table(table))
     }
 
-    /// Copies the block of a key, if there is one, and returns its [tours](StoredBlock::tours).
+    /// Copies the block of a key, if there is one.
     pub fn unpack(
         &self,
         key: Pattern,
         sweep: &Stepwise,
         reversals: &mut Reversals,
         words: &mut [u64],
-    ) -> Result<Option<Residues>> {
-        let Some((block, ranks)) = self.find(key, sweep, reversals)? else { return Ok(None) };
-        block.unpack(ranks, words);
-        Ok(Some(block.tours()))
+    ) -> Result<()> {
+        if let Some((block, ranks)) = self.find(key, sweep, reversals)? {
+            block.unpack(ranks, words);
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,22 @@
 //! The completions of a state in the middle: the ways in which the other half makes it a tour.
 
 use super::blocks::{StoredBlock, WordBuffer, block_length};
-use super::kept::{KeptState, Stepwise};
+use super::kept::{COUNT_BITS, KeptState, Stepwise, bits_of, too_long_to_draw};
 use crate::Result;
-use crate::method::dense::kernel::pairing::{self, Orders};
+use crate::arith::weight::Plain64;
+use crate::method::dense::kernel::pairing::{self, Orders, Pairing};
 use crate::method::dense::kernel::tiles::Tiler;
 use crate::method::dense::state::matching::Matching;
 use crate::method::dense::state::mirror::Reversals;
 use crate::method::dense::state::pattern::Pattern;
+
+/// So many products of a count and a completion have a sum below 2^127.
+const PRODUCTS: usize = 1 << (126 - 2 * COUNT_BITS);
+
+/// The sum of two numbers of tours, unless it is too long.
+pub(crate) fn add_tours(some: u128, more: u128) -> Result<u128> {
+    some.checked_add(more).filter(|sum| sum >> 127 == 0).ok_or_else(too_long_to_draw)
+}
 
 /// The last state of the other half, as one half sees it.
 pub(crate) struct Middle<'a> {
@@ -52,58 +61,37 @@ impl<'a> Completer<'a> {
         }
     }
 
-    /// Writes the completions of a pattern, and says so, unless the other half lacks its partner.
-    /// Those of states that cannot be reached, as far as its `counts` tell, may be left at 0.
-    pub fn complete(
-        &mut self,
-        middle: &Middle,
-        key: Pattern,
-        counts: Option<StoredBlock>,
-        out: &mut [u64],
-    ) -> Result<bool> {
-        let Self { sweep, tiler, orders, words, reversals } = self;
-        let (partner, order) = middle.partner(key);
-        let Some((block, ranks)) = middle.other.find(partner, sweep, reversals)? else {
-            return Ok(false);
-        };
-        let pairs = key.ends() / 2;
-        let lanes = sweep.arithmetic.lanes();
-        let counts = counts.filter(|_| sweep.arithmetic.is_lazy);
-        let is_needed = |start, length| {
-            counts.is_none_or(|it| !it.part(lanes * start, lanes * length).is_zero())
-        };
-        if lanes == 1 {
-            let scratch = words.get(pairing::length(pairs))?;
-            block.unpack(ranks, scratch);
-            sweep.arithmetic.complete((tiler, orders), scratch, pairs, &order, &is_needed, out);
-            return Ok(true);
-        }
-        // A pairing may have to reduce its sums, so each lane has one of its own.
-        let words = words.get(pairing::length(pairs) + block_length(key))?;
-        let (completions, scratch) = words.split_at_mut(block_length(key));
-        block.unpack(ranks, out);
-        for lane in 0..lanes {
-            for (word, count) in scratch.iter_mut().zip(out.chunks_exact(lanes)) {
-                *word = count[lane];
-            }
-            let arithmetic = sweep.arithmetic.lane(lane);
-            arithmetic.complete((tiler, orders), scratch, pairs, &order, &is_needed, completions);
-            for (count, &word) in out.chunks_exact_mut(lanes).zip(&*completions) {
-                count[lane] = word;
-            }
-        }
-        Ok(true)
-    }
-
-    /// The same, but it returns the number of tours that have the pattern. There must be one lane.
+    /// Writes the `completions` of a pattern and returns its tours, unless the other half lacks its
+    /// partner. Where the `counts` are 0, the completions may be left at 0.
     pub fn tours(
         &mut self,
         middle: &Middle,
         key: Pattern,
         counts: StoredBlock,
-        out: &mut [u64],
+        completions: &mut [u64],
     ) -> Result<Option<u128>> {
-        let has_partner = self.complete(middle, key, Some(counts), out)?;
-        Ok(has_partner.then(|| self.sweep.arithmetic.dot(counts, out)))
+        let Self { sweep, tiler, orders, words, reversals } = self;
+        let (partner, order) = middle.partner(key);
+        let Some((block, ranks)) = middle.other.find(partner, sweep, reversals)? else {
+            return Ok(None);
+        };
+        let pairs = key.ends() / 2;
+        let scratch = words.get(pairing::length(pairs))?;
+        block.unpack(ranks, scratch);
+        // No word of a pairing exceeds the sum of its block.
+        let mut others = scratch[..block_length(key)].iter();
+        others.try_fold(0u64, |sum, &count| sum.checked_add(count)).ok_or_else(too_long_to_draw)?;
+        let scratch = scratch.as_chunks_mut::<1>().0;
+        let is_needed = |start, length| !counts.part(start, length).is_zero();
+        let mut pairing =
+            Pairing { arch: sweep.arch, weight: Plain64, tiler, orders, scratch, sums: [0] };
+        pairing.completions(pairs, &order, &is_needed, completions.as_chunks_mut().0);
+        bits_of(completions)?;
+        let mut tours = 0;
+        for (lot, completions) in completions.chunks(PRODUCTS).enumerate() {
+            tours =
+                add_tours(tours, counts.part(lot * PRODUCTS, completions.len()).dot(completions))?;
+        }
+        Ok(Some(tours))
     }
 }

@@ -1,15 +1,14 @@
-//! The plain sweep over blocks, which goes forth and back.
+//! The plain sweep over blocks, whose states serve to draw tours.
 //!
-//! A count needs each state once, and the fast executors make it with plans and lanes. Heat maps
-//! and samples need any block of a state again, and the way back needs the steps inside a stage too.
-//! So this sweep takes one job at a time, and one step at a time.
+//! A count needs each state once, and the fast executors make it with plans and lanes. A sample
+//! needs any count of any state again. So this sweep keeps each block as a plain row of exact
+//! counts, and takes one job and one step at a time.
 //!
-//! - how counts are added and kept: [`arithmetic`], [`blocks`], [`kept`];
+//! - how counts are kept: [`blocks`], [`kept`];
 //! - one step, and one stage: [`step`], [`sweep`];
 //! - where the way back begins: [`middle`];
 //! - the way back along one tour: [`walk`].
 
-mod arithmetic;
 mod blocks;
 mod kept;
 mod middle;
@@ -17,9 +16,7 @@ mod step;
 mod sweep;
 mod walk;
 
-pub(crate) use arithmetic::{Arithmetic, MOST_SUMMANDS};
-pub(crate) use blocks::{BlockList, MOST_LANES, Residues, StoredBlock, WordBuffer, block_length};
-pub(crate) use kept::{KeptState, Stepwise};
-pub(crate) use middle::{Completer, Middle};
-pub(crate) use sweep::AfterStage;
+pub(crate) use blocks::{BlockList, StoredBlock, WordBuffer, block_length};
+pub(crate) use kept::{KeptState, MOST_SUMMANDS, Stepwise};
+pub(crate) use middle::{Completer, Middle, add_tours};
 pub(crate) use walk::{BlockWalk, no_way_back};
