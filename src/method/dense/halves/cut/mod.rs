@@ -13,35 +13,20 @@
 //! that depends on nothing but the problem, and must not change from one version to the next.
 
 pub(super) mod boundaries;
+mod half;
 pub(super) mod numbers;
 pub(super) mod scoring;
 pub(super) mod search;
 
 use crate::method::dense::facts::Digest;
-use crate::method::dense::schedule::listing::{InnerEdge, StageExtent};
-use crate::problem::Adjacency;
+use half::Lead;
+pub(super) use half::{Half, VertexMap};
 use scoring::Scoring;
 use std::cmp::Reverse;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 /// The most cells whose degrees tell slices apart. A slice has a table of all their patterns.
 pub(super) const MOST_DIGITS: usize = 12;
-
-/// A map from vertices to vertices.
-pub(super) type VertexMap = Vec<usize>;
-
-/// One side of a cut, as a problem that begins with it.
-#[derive(Clone)]
-pub(super) struct Half {
-    pub adjacency: Adjacency<'static>,
-    /// The vertex of the whole problem that each of its own stands for.
-    pub names: VertexMap,
-    pub extent: StageExtent,
-    /// Its most cells on one frontier, its counts in the middle, and its rough cost.
-    widest: usize,
-    counts: f64,
-    cost: f64,
-}
 
 /// Which half gets each edge inside the middle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,60 +59,6 @@ pub(super) struct Cut {
     pub shift: u32,
     pub scoring: Scoring,
     pub cost: f64,
-}
-
-/// How long before the end of a half the degree of a vertex is settled. The first number counts 2 for
-/// each later column, and 1 if the inner edges come later. The second counts the later cells of the
-/// column that settles it.
-type Lead = (usize, usize);
-
-impl Half {
-    /// The edge, if this half decides it inside the middle.
-    fn inner(&self, edge: usize) -> Option<InnerEdge> {
-        self.extent.inner.iter().copied().find(|inner| inner.edge == edge)
-    }
-
-    /// The degrees that a tour can give a middle cell in this half, given its edges in each.
-    pub fn degrees(&self, cell: usize) -> RangeInclusive<usize> {
-        let mut own = 0;
-        let mut others = 0;
-        for (edge, neighbour) in self.adjacency.edges_at(cell) {
-            let inner = self.inner(edge);
-            let is_own = inner.is_some() || neighbour < self.extent.middle.start;
-            own += usize::from(is_own);
-            others += usize::from(!is_own || inner.is_some_and(|inner| inner.shared));
-        }
-        2 - others.min(2)..=own.min(2)
-    }
-
-    /// The lead of each vertex of the whole problem.
-    fn leads(&self) -> Vec<Lead> {
-        let Self { adjacency, names, extent, .. } = self;
-        let mut leads = vec![(usize::MAX, 0); names.len()];
-        let mut touch = |vertex: usize, lead: Lead| {
-            leads[names[vertex]] = lead.min(leads[names[vertex]]);
-        };
-        for (column, cells) in (1..).zip(adjacency.columns().take(extent.columns)) {
-            let later = 2 * (extent.columns - column) + usize::from(column <= extent.inner_after);
-            let top = cells.start;
-            let bottom = cells.end - 1;
-            // A column is swept from the end that has fewer neighbours.
-            let upwards = adjacency.edges_at(bottom).count() < adjacency.edges_at(top).count();
-            for cell in cells {
-                let later_cells = if upwards { cell - top } else { bottom - cell };
-                for (_, other) in adjacency.edges_at(cell) {
-                    touch(other, (later, later_cells));
-                }
-            }
-        }
-        for inner in &extent.inner {
-            let edge = adjacency.problem.edges[inner.edge];
-            let inner_lead = (2 * (extent.columns - extent.columns_before(inner)), 0);
-            touch(edge.u, inner_lead);
-            touch(edge.v, inner_lead);
-        }
-        leads
-    }
 }
 
 impl Cut {

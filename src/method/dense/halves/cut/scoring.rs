@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::method::dense::halves::limits::unsupported;
-use crate::problem::{Edge, Problem, Scores};
+use crate::problem::{Problem, Scores};
 use std::ops::RangeInclusive;
 
 #[derive(Clone)]
@@ -20,7 +20,6 @@ impl Scoring {
     pub fn new(problem: &mut Problem) -> Result<Self> {
         let are_asked = problem.edges.iter().any(|edge| edge.score != 0);
         let apex = problem.cells;
-        let as_move = |edge: &Edge| i32::from(edge.v < apex);
         // A path has two edges to the apex, which are no moves.
         let others = 2 * usize::from(problem.apex);
         let moves = problem.structure.cycle().flatten().map(|lengths| {
@@ -28,11 +27,11 @@ impl Scoring {
             moves(lengths.least)..=moves(lengths.most)
         });
         if moves.is_some() {
-            if are_asked && problem.edges.iter().any(|edge| edge.score != as_move(edge)) {
+            if are_asked && !problem.is_scored_by_length() {
                 return Err(unsupported("follows either a length or another score, but not both"));
             }
             for edge in &mut problem.edges {
-                edge.score = as_move(edge);
+                edge.score = i32::from(edge.v < apex);
             }
         }
         // A block's score has 16 bits, and a set has no more edges than there are vertices.

@@ -11,18 +11,14 @@ use super::scoring::Scoring;
 use super::{Cut, Dealing, Half, VertexMap};
 use crate::Result;
 use crate::method::dense::halves::limits::{decline_unless_possible, unsupported};
-use crate::method::dense::schedule::cursor::Cursor;
 use crate::method::dense::schedule::listing::{InnerEdge, StageExtent};
-use crate::method::dense::state::frontier::{PatternCensus, counts};
 use crate::method::dense::state::mirror;
-use crate::method::dense::state::pattern::MOST_SLOTS;
 use crate::problem::{Adjacency, Edge, Problem};
 use hashbrown::HashMap;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-/// What an inner edge and the pairing cost for each count, in steps.
-const EDGE_COST: f64 = 0.5;
+/// What the pairing costs for each count, in steps.
 const PAIRING_COST: f64 = 4.0;
 /// What is left of the cost with the mirror.
 const MIRROR_COST: f64 = 0.6;
@@ -387,37 +383,6 @@ impl CutSearch {
             scores: if scores.iter().all(|&score| score == 0) { Vec::new() } else { scores },
             tells_edges: false,
         };
-        priced(Adjacency::new(Cow::Owned(problem)).colour_apex(), names, extent)
+        Half::new(Adjacency::new(Cow::Owned(problem)).colour_apex(), names, extent)
     }
-}
-
-/// The half with its sizes and its cost, unless a frontier has no room in a pattern.
-fn priced(adjacency: Adjacency<'static>, names: VertexMap, extent: StageExtent) -> Option<Half> {
-    let mut cursor = Cursor::new(&adjacency);
-    let mut widest = 0;
-    let mut before = 0.0;
-    let mut cost = 0.0;
-    for (column, cells) in (1..).zip(adjacency.columns().take(extent.columns)) {
-        for cell in cells.clone() {
-            cursor.finish(cell);
-        }
-        let inner = extent.inner.iter().filter(|inner| extent.columns_before(inner) == column);
-        let inner = Vec::from_iter(inner);
-        for edge in inner.iter().map(|inner| adjacency.problem.edges[inner.edge]) {
-            cursor.reach(edge.u, 1);
-            cursor.reach(edge.v, 1);
-        }
-        let frontier = cursor.frontier();
-        widest = widest.max(frontier.len());
-        if widest >= MOST_SLOTS {
-            return None;
-        }
-        let after = counts(&PatternCensus::new(&cursor.describe(&frontier, 1)).blocks(0, 0), true);
-        let cell_steps = cells.len() as f64 * (before + after) / 2.0;
-        let edge_steps = inner.len() as f64 * EDGE_COST * after;
-        cost += cells.end as f64 * (cell_steps + edge_steps);
-        before = after;
-    }
-    let has_room = extent.middle.len() + 1 < MOST_SLOTS;
-    has_room.then_some(Half { adjacency, names, extent, widest, counts: before, cost })
 }

@@ -10,13 +10,14 @@
 //! of its own.
 //!
 //! - the order of the work, and its price: [`plan`];
-//! - one pass: [`pass`], which begins its way back with [`middle`];
+//! - one pass: [`pass`], which is made of [`stages`] and the [`middle`];
 //! - from degrees to edges: [`edges`].
 
 mod edges;
 mod middle;
 mod pass;
 mod plan;
+mod stages;
 
 use super::setup::{BackRun, CutProblem, back_budget, best_cut, or_leanest};
 use crate::arith::crt::{Congruence, enough_primes};
@@ -31,8 +32,8 @@ use crate::method::{Bound, BoxedSetup, EdgeTotals, Emit, Mode, Setup};
 use crate::problem::Problem;
 use crate::{Estimate, Report, Result};
 use num_bigint::BigUint;
-use pass::HeatPass;
 use plan::HeatPlan;
+use stages::StageRunner;
 
 /// On a knight's board with a middle of this many cells or more, the sparse sweep is always slower.
 const UNBEATABLE_MIDDLE: usize = 8;
@@ -119,12 +120,15 @@ impl<'p> HalvesHeat<'p> {
         silent.on_progress = None;
         let passes = |(place, primes): (usize, &[u64])| -> Result<(Vec<Vec<u64>>, Report)> {
             let run = BackRun::new(&budget, seconds, if place == 0 { context } else { &silent });
-            let mut pass = HeatPass::new(problem, reversed, plan, &run, &pager);
+            let mut runner = StageRunner::new(problem, reversed, plan, &run, &pager);
             let mut residues = Vec::new();
             for &prime in primes {
-                residues.push(edges::through(problem, &pass.degrees(prime)?, Modular::new(prime))?);
+                runner.use_prime(prime);
+                let degrees = (0..problem.halves.len()).map(|half| runner.degrees(half));
+                let degrees = degrees.collect::<Result<Vec<_>>>()?;
+                residues.push(edges::through(problem, &degrees, Modular::new(prime))?);
             }
-            Ok((residues, run.report(primes.len(), pass.additions())))
+            Ok((residues, run.report(primes.len(), runner.additions())))
         };
         let outcomes = match lots[..] {
             [only] => vec![passes((0, only))],

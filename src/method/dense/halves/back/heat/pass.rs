@@ -1,99 +1,38 @@
-//! One pass forth and back through each half, which gives the degrees at every boundary.
+//! One pass forth and back through a half, which gives the degrees at each of its boundaries.
 
-use super::middle::MiddleCompleter;
-use super::plan::{BACK_COST, HalfPlan, HeatPlan};
+use super::plan::HalfPlan;
+use super::stages::{Completing, StagePart, StageRunner};
 use crate::Result;
 use crate::method::dense::gauge::apportion;
-use crate::method::dense::halves::back::setup::{BackRun, CutProblem};
-use crate::method::dense::halves::filing::{Filing, Grouping};
-use crate::method::dense::halves::forecast::HalfSetup;
-use crate::method::dense::halves::meeting::{MiddleSum, Terms};
+use crate::method::dense::halves::back::setup::CutProblem;
+use crate::method::dense::halves::filing::Grouping;
 use crate::method::dense::halves::run::{Buckets, in_groups, packed_length};
-use crate::method::dense::halves::stage::HalfStage;
-use crate::method::dense::halves::weigh::{DegreeSums, KeptCounts};
-use crate::method::dense::halves::worker::{HalfWorker, Shared};
-use crate::method::dense::schedule::potential::Potential;
-use crate::method::dense::setup::SweepSetup;
-use crate::method::dense::store::packed::PackedWriter;
-use crate::method::dense::store::pager::{Pager, Rank};
-use std::cell::{Cell, RefCell};
-use std::sync::Mutex;
+use crate::method::dense::halves::weigh::DegreeSums;
+use std::cmp::Reverse;
 
-pub(super) struct HeatPass<'a> {
-    problem: &'a CutProblem<'a>,
-    reversed: &'a [SweepSetup<'static>],
-    plan: &'a HeatPlan,
-    run: &'a BackRun<'a>,
-    shared: Shared<'a>,
-    workers: RefCell<Vec<HalfWorker>>,
-    /// The bytes claimed for the plans of the stages.
-    plan_bytes: Cell<usize>,
+/// One group of the state that is held, and of the other half's last state if there is another half.
+struct StateGroup<'a> {
+    counts: Buckets<'a>,
+    other: Option<Buckets<'a>>,
 }
 
-/// A stage of a half, and the share of its state that is on its way through it.
-#[derive(Clone, Copy)]
-struct StagePart {
-    half: usize,
-    stage: usize,
-    share: f64,
-}
-
-/// The completions at a boundary, while one or more groups add to them.
-struct Completing<'a> {
-    filing: Filing,
-    writers: Vec<PackedWriter<'a>>,
-}
-
-impl<'a> HeatPass<'a> {
-    pub fn new(
-        problem: &'a CutProblem,
-        reversed: &'a [SweepSetup<'static>],
-        plan: &'a HeatPlan,
-        run: &'a BackRun<'a>,
-        pager: &'a Pager<'a>,
-    ) -> Self {
-        let context = pager.context;
-        let shared = Shared {
-            context,
-            pager,
-            gauge: &run.gauge,
-            most_lanes: problem.tuning.most_lanes,
-            scratch_bytes: plan.scratch.own_bytes as usize,
-            scratch: Mutex::default(),
-            huge_bytes: plan.scratch.huge_bytes as usize,
-            audited: false,
-            is_scored: false,
-            most_score: 0,
-            prime: None,
-        };
-        let workers = RefCell::new((0..plan.threads).map(|_| HalfWorker::new(context)).collect());
-        Self { problem, reversed, plan, run, shared, workers, plan_bytes: Cell::new(0) }
-    }
-
-    pub fn additions(&self) -> u64 {
-        self.workers.borrow().iter().map(|worker| worker.additions).sum()
-    }
-
-    /// The sums at each boundary of each half, modulo a prime.
-    pub fn degrees(&mut self, prime: u64) -> Result<Vec<Vec<DegreeSums>>> {
-        self.shared.prime = Some(prime);
-        (0..self.problem.halves.len()).map(|half| self.half(half)).collect()
-    }
-
-    fn half(&self, half: usize) -> Result<Vec<DegreeSums>> {
-        let CutProblem { cut, halves, tuning, .. } = self.problem;
+impl<'a> StageRunner<'a> {
+    /// The sums at each boundary of a half.
+    pub fn degrees(&self, half: usize) -> Result<Vec<DegreeSums>> {
+        let CutProblem { cut, halves, .. } = self.problem;
         let HalfPlan { held, groups, rewind, .. } = self.plan.halves[half];
         let last = halves[half].setup.stages();
         let grouping = Grouping::new(cut, half, &halves[half], held..last, true, groups, None);
-        let mut other =
-            (halves.len() == 2).then(|| self.last_state(1 - half, &grouping)).transpose()?;
+        let other = (halves.len() == 2).then(|| self.last_state(1 - half, &grouping));
+        let mut other = other.transpose()?;
+        let whole = |stage: usize| StagePart { half, stage, share: 1.0 };
         let ungrouped = Grouping::default();
         let mut sweep_again = |first: &Buckets<'a>, from: usize, wanted: &[usize]| {
             let mut state = first.clone();
             let mut kept = Vec::new();
             for stage in from..wanted[wanted.len() - 1] {
                 let grouping = if stage + 1 == held { &grouping } else { &ungrouped };
-                state = self.forth(StagePart { half, stage, share: 1.0 }, state, grouping)?;
+                state = self.forth(whole(stage), state, grouping)?;
                 kept.extend(wanted.contains(&(stage + 1)).then(|| state.clone()));
             }
             Ok(kept)
@@ -103,15 +42,18 @@ impl<'a> HeatPass<'a> {
         let mut visit = |stage: usize, counts: Buckets<'a>| {
             let mut earlier = self.completing(half, stage);
             if stage == held {
-                self.in_groups(half, counts, other.take(), &mut earlier, &mut sums)?;
+                for (share, group) in grouped(counts, other.take()) {
+                    let part = StagePart { half, stage, share };
+                    self.there_and_back(part, group, &mut earlier, &mut sums)?;
+                }
             } else {
-                let part = StagePart { half, stage, share: 1.0 };
-                self.back(part, counts, std::mem::take(&mut later), &mut earlier, &mut sums)?;
+                let later = std::mem::take(&mut later);
+                self.back(whole(stage), counts, later, &mut earlier, &mut sums)?;
             }
-            later = PackedWriter::finish(earlier.writers);
+            later = earlier.finish();
             Ok(())
         };
-        rewind.run(0..held + 1, self.shared.start(tuning.arch)?, &mut sweep_again, &mut visit)?;
+        rewind.run(0..held + 1, self.start()?, &mut sweep_again, &mut visit)?;
         Ok(sums)
     }
 
@@ -119,7 +61,7 @@ impl<'a> HeatPass<'a> {
     fn last_state(&self, half: usize, grouping: &Grouping) -> Result<Buckets<'a>> {
         let stages = self.problem.halves[half].setup.stages();
         let ungrouped = Grouping::default();
-        let mut state = self.shared.start(self.problem.tuning.arch)?;
+        let mut state = self.start()?;
         for stage in 0..stages {
             let grouping = if stage + 1 == stages { grouping } else { &ungrouped };
             state = self.forth(StagePart { half, stage, share: 1.0 }, state, grouping)?;
@@ -127,182 +69,33 @@ impl<'a> HeatPass<'a> {
         Ok(state)
     }
 
-    /// Takes each group of the held `counts` to the middle and back. The last state of the `other`
-    /// half, if there is one, is in the same groups.
-    fn in_groups(
-        &self,
-        half: usize,
-        counts: Buckets<'a>,
-        other: Option<Buckets<'a>>,
-        completions: &mut Completing<'a>,
-        sums: &mut [DegreeSums],
-    ) -> Result<()> {
-        let held = self.plan.halves[half].held;
-        let last = self.problem.halves[half].setup.stages();
-        let mut others = other.map(in_groups);
-        let with_other = |group| (group, others.as_mut().and_then(Iterator::next));
-        let mut groups = Vec::from_iter(in_groups(counts).map(with_other));
-        // The largest group goes first, while few completions are held.
-        groups.sort_by_key(|(group, _)| std::cmp::Reverse(packed_length(group)));
-        for (share, (mut state, other)) in apportion(1.0, groups, |(group, _)| packed_length(group))
-        {
-            let mut kept = Vec::new();
-            for stage in held..last {
-                kept.push(state.clone());
-                state =
-                    self.forth(StagePart { half, stage, share }, state, &Grouping::default())?;
-            }
-            let mut later =
-                self.middle(StagePart { half, stage: last - 1, share }, state, other, sums)?;
-            for stage in (held + 1..last).rev() {
-                let counts = kept.remove(stage - held);
-                let mut earlier = self.completing(half, stage);
-                self.back(StagePart { half, stage, share }, counts, later, &mut earlier, sums)?;
-                later = PackedWriter::finish(earlier.writers);
-            }
-            self.back(
-                StagePart { half, stage: held, share },
-                kept.remove(0),
-                later,
-                completions,
-                sums,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// The counts after a stage, from those before it.
-    fn forth(
+    /// Adds to `earlier` the completions of a group before a stage. It takes the group through that
+    /// stage, and finds the completions after it in the middle or else in the same way.
+    fn there_and_back(
         &self,
         part: StagePart,
-        counts: Buckets<'a>,
-        grouping: &Grouping,
-    ) -> Result<Buckets<'a>> {
-        let StagePart { half, stage, share } = part;
-        let HalfSetup { setup, seconds, .. } = &self.problem.halves[half];
-        let filing =
-            Filing::new(&self.problem.cut, half, &setup.schedule, stage + 1, grouping, false);
-        let mut writers = self.writers(&filing);
-        self.run.begin(share * seconds[stage], packed_length(&counts));
-        self.stage(half, setup, stage, &filing, None).run(
-            counts,
-            &mut self.workers.borrow_mut(),
-            &mut writers,
-        )?;
-        self.end_stage(None)?;
-        Ok(PackedWriter::finish(writers))
-    }
-
-    /// The completions of the `counts` that the last stage has made.
-    fn middle(
-        &self,
-        StagePart { half, stage, share }: StagePart,
-        counts: Buckets<'a>,
-        other: Option<Buckets<'a>>,
-        sums: &mut [DegreeSums],
-    ) -> Result<Buckets<'a>> {
-        let CutProblem { cut, halves, tuning, .. } = self.problem;
-        let shared = &self.shared;
-        let Completing { filing, mut writers } = self.completing(half, stage + 1);
-        let length = packed_length(other.as_ref().unwrap_or(&counts));
-        self.run.begin(share * BACK_COST * halves[half].pairing_seconds, length);
-        let mut others = other.into_iter().flatten();
-        let both = counts.into_iter().map(|own| others.next().into_iter().chain([own]).collect());
-        let mut workers = self.workers.borrow_mut();
-        let mut threads = Vec::from_iter(workers.iter_mut().zip(&mut writers));
-        let middle = MiddleSum::new(shared, cut, halves, Terms::EachOf(half));
-        middle.each_lot(both.collect(), &mut threads, &|(worker, writer), opened, couples| {
-            let mut completer = MiddleCompleter {
-                shared,
-                arch: tuning.arch,
-                prime: shared.prime.expect("a pass has a prime"),
-                last: halves[half].setup.schedule.shape(stage),
-                opened,
-                filing: &filing,
-                worker,
-                writer,
-            };
-            completer.complete(couples)
-        })?;
-        drop(workers);
-        self.end_stage(Some(&mut sums[stage + 1]))?;
-        Ok(PackedWriter::finish(writers))
-    }
-
-    /// Adds to `earlier` the completions of the `counts` before a stage, from the `later` ones after it.
-    fn back(
-        &self,
-        StagePart { half, stage, share }: StagePart,
-        counts: Buckets<'a>,
-        later: Buckets<'a>,
+        StateGroup { counts, other }: StateGroup<'a>,
         earlier: &mut Completing<'a>,
         sums: &mut [DegreeSums],
     ) -> Result<()> {
-        let HalfSetup { setup, seconds, .. } = &self.problem.halves[half];
-        let threads = self.plan.threads;
-        let counts =
-            KeptCounts::open(counts, setup.schedule.passive(stage), self.shared.pager, threads)?;
-        self.run.begin(share * BACK_COST * seconds[stage], packed_length(&later));
-        let index = setup.stages() - 1 - stage;
-        let reversed =
-            self.stage(half, &self.reversed[half], index, &earlier.filing, Some(&counts));
-        reversed.run(later, &mut self.workers.borrow_mut(), &mut earlier.writers)?;
-        self.end_stage(Some(&mut sums[stage]))
+        let after = self.forth(part, counts.clone(), &Grouping::default())?;
+        let next = StagePart { stage: part.stage + 1, ..part };
+        let later = if next.stage == self.problem.halves[part.half].setup.stages() {
+            self.middle(part, after, other, sums)?
+        } else {
+            let mut later = self.completing(next.half, next.stage);
+            self.there_and_back(next, StateGroup { counts: after, other }, &mut later, sums)?;
+            later.finish()
+        };
+        self.back(part, counts, later, earlier, sums)
     }
+}
 
-    fn stage<'s>(
-        &'s self,
-        half: usize,
-        setup: &'s SweepSetup,
-        index: usize,
-        filing: &'s Filing,
-        counts: Option<&'s KeptCounts<'a>>,
-    ) -> HalfStage<'s, 'a> {
-        // Without scores, every stage has the same potential.
-        let potential: &Potential = &self.problem.halves[half].potentials[0];
-        let shared = &self.shared;
-        HalfStage {
-            shared,
-            setup,
-            potential,
-            half,
-            index,
-            before: None,
-            after: None,
-            filing,
-            counts,
-        }
-    }
-
-    /// Room for the completions at a boundary, which go on through the stage that ends there. At the
-    /// start there is no such stage, and only one block.
-    fn completing(&self, half: usize, boundary: usize) -> Completing<'a> {
-        let schedule = &self.reversed[half].schedule;
-        let filing = Filing::for_jobs(schedule.shape(schedule.stages.len() - boundary.max(1)));
-        Completing { writers: self.writers(&filing), filing }
-    }
-
-    /// One for each worker.
-    fn writers(&self, filing: &Filing) -> Vec<PackedWriter<'a>> {
-        let writer = |_| PackedWriter::new(self.shared.pager, filing.buckets(), Rank::Passing);
-        self.workers.borrow().iter().map(writer).collect()
-    }
-
-    /// Collects what the workers have stored, and on the way back their `sums`.
-    fn end_stage(&self, mut sums: Option<&mut DegreeSums>) -> Result<()> {
-        let mut counts = 0;
-        for worker in self.workers.borrow_mut().iter_mut() {
-            counts += std::mem::take(&mut worker.counts);
-            if let Some(sums) = &mut sums {
-                sums.merge(&std::mem::take(&mut worker.weigher.sums));
-            }
-        }
-        self.run.end(counts as usize);
-        let setups = self.problem.halves.iter().map(|half| &half.setup).chain(self.reversed);
-        let bytes = setups.map(SweepSetup::bytes).sum();
-        let mut claimed = self.plan_bytes.get();
-        self.shared.pager.make_room(|budget| budget.raise(&mut claimed, bytes))?;
-        self.plan_bytes.set(claimed);
-        Ok(())
-    }
+/// Each group with its share of the counts. The largest goes first, while few completions are held.
+fn grouped<'a>(counts: Buckets<'a>, other: Option<Buckets<'a>>) -> Vec<(f64, StateGroup<'a>)> {
+    let mut others = other.map(in_groups).into_iter().flatten();
+    let group = |counts| StateGroup { counts, other: others.next() };
+    let mut groups = Vec::from_iter(in_groups(counts).map(group));
+    groups.sort_by_key(|group| Reverse(packed_length(&group.counts)));
+    apportion(1.0, groups, |group| packed_length(&group.counts))
 }
