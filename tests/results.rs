@@ -96,16 +96,34 @@ fn count_again(terms: [usize; 4]) {
     }
 }
 
+/// The slices in a ledger under `data/results`.
+fn slices_of(folder: &str) -> Vec<serde_json::Value> {
+    let ledger =
+        std::fs::read_to_string(format!("data/results/{folder}/tourcount.ledger")).unwrap();
+    let json = &ledger[ledger.find('{').unwrap()..=ledger.rfind('}').unwrap()];
+    let ledger: serde_json::Value = serde_json::from_str(json).unwrap();
+    ledger["slices"].as_array().unwrap().clone()
+}
+
+#[test]
+fn both_counts_of_open_9x11_add_up_to_the_stored_term() {
+    let mut sums = BTreeMap::new();
+    for slice in slices_of("open-9x11") {
+        let sum: u128 = slice["sum"].as_str().unwrap().parse().unwrap();
+        *sums.entry(slice["cut"].to_string()).or_insert(0) += sum;
+    }
+    let stored: u128 = rows("results/open-9xn.txt")[10][1].parse().unwrap();
+    // Each of the four edges that the halves share multiplies the sums by 4.
+    assert_eq!(Vec::from_iter(sums.into_values()), [stored << 8; 2]);
+}
+
 #[test]
 fn the_closed_squares_extend_the_published_ones_by_the_sum_of_the_slices() {
     let ours = rows("results/closed-2nx2n.txt");
     let published = rows("oeis/A001230.txt");
     assert_eq!((ours.len(), &ours[..4]), (5, &published[..]));
 
-    let ledger = std::fs::read_to_string("data/results/closed-10x10/tourcount.ledger").unwrap();
-    let json = &ledger[ledger.find('{').unwrap()..=ledger.rfind('}').unwrap()];
-    let ledger: serde_json::Value = serde_json::from_str(json).unwrap();
-    let slices = ledger["slices"].as_array().unwrap();
+    let slices = &slices_of("closed-10x10");
     // For each order, the end and the sum of the slice that begins at each number.
     let [mut first, mut second] = [(); 2].map(|()| BTreeMap::new());
     for slice in slices {
