@@ -11,7 +11,7 @@ use crate::method::dense::kernel::pairing::{Pairing, length};
 use crate::method::dense::kernel::tiles::TILE;
 use crate::method::dense::state::ends::EndOrder;
 use crate::method::dense::state::matching::size;
-use crate::method::dense::store::packed::{Open, Record};
+use crate::method::dense::store::packed::{Open, Record, Runs};
 use pulp::Arch;
 use std::ops::Range;
 
@@ -31,6 +31,12 @@ pub(super) struct Couple {
 }
 
 impl Couple {
+    /// Its records in the open bucket of one half.
+    pub fn records_in<'a>(&self, opened: [&'a Open; 2], half: usize) -> &'a [Record] {
+        let Range { start, end } = self.records[half];
+        &opened[half].records[start as usize..end as usize]
+    }
+
     pub fn additions(&self) -> usize {
         let pairs = usize::from(self.pairs);
         let [lefts, rights] = self.records.each_ref().map(Range::len);
@@ -41,6 +47,21 @@ impl Couple {
     pub fn is_single(&self) -> bool {
         self.pairs > 0 && self.records.iter().all(|records| records.len() == 1)
     }
+}
+
+/// One half's block of each of some single couples, in a lane.
+pub(super) fn lane_blocks<'a, const L: usize>(
+    couples: &[Couple],
+    opened: [&'a Open; 2],
+    half: usize,
+) -> [Option<Runs<'a>>; L] {
+    let runs = |couple: &Couple| opened[half].runs(&couple.records_in(opened, half)[0]);
+    std::array::from_fn(|lane| couples.get(lane).map(runs))
+}
+
+/// The vectors of scratch to complete blocks of so many pairs: those of the pairing, and the result.
+pub(super) fn completing_length(pairs: usize) -> usize {
+    length(pairs) + size(pairs)
 }
 
 /// The narrowest word in which the pairing of these blocks cannot overflow.
@@ -66,22 +87,23 @@ pub(super) struct Coupler<'a, 'p, 's> {
     pub sums: &'a mut ScoreSums<'s>,
 }
 
-/// Calls a method with the weight that has so many bytes, in so many lanes.
+/// Calls a method in so many lanes, with plain words of 4 bytes or else with a `wide` weight.
 macro_rules! in_lanes {
-    ($self:ident.$method:ident($($argument:expr),*), $word_bytes:expr, $lanes:expr) => {
+    ($self:ident.$method:ident($($argument:expr),*), $word_bytes:expr, $wide:expr, $lanes:expr) => {
         match ($word_bytes, $lanes) {
             (4, 1) => $self.$method::<_, 1>(Plain32, $($argument),*),
             (4, 2) => $self.$method::<_, 2>(Plain32, $($argument),*),
             (4, 4) => $self.$method::<_, 4>(Plain32, $($argument),*),
             (4, _) => $self.$method::<_, 8>(Plain32, $($argument),*),
-            (_, 1) => $self.$method::<_, 1>(Plain64, $($argument),*),
-            (_, 2) => $self.$method::<_, 2>(Plain64, $($argument),*),
-            _ => $self.$method::<_, 4>(Plain64, $($argument),*),
+            (_, 1) => $self.$method::<_, 1>($wide, $($argument),*),
+            (_, 2) => $self.$method::<_, 2>($wide, $($argument),*),
+            _ => $self.$method::<_, 4>($wide, $($argument),*),
         }
     };
 }
+pub(super) use in_lanes;
 
-impl<'a> Coupler<'a, '_, '_> {
+impl Coupler<'_, '_, '_> {
     /// Adds the terms of some couples, of which those that can run side by side lie together.
     pub fn add(&mut self, couples: &[Couple]) -> Result<()> {
         let kind = |couple: &Couple| (couple.order, couple.word_bytes, couple.is_single());
@@ -96,28 +118,28 @@ impl<'a> Coupler<'a, '_, '_> {
         Ok(())
     }
 
-    fn records(&self, couple: &Couple, half: usize) -> &'a [Record] {
-        let Range { start, end } = couple.records[half];
-        &self.opened[half].records[start as usize..end as usize]
-    }
-
     fn add_singles(&mut self, alike: &[Couple]) -> Result<()> {
         let Couple { pairs, word_bytes, .. } = alike[0];
         let shared = self.shared;
         let lanes = |couples| shared.lanes(couples, word_bytes.into(), length(pairs.into()));
         for couples in alike.chunks(lanes(alike.len())) {
-            in_lanes!(self.pair(couples), word_bytes, lanes(couples.len()))?;
+            in_lanes!(self.pair(couples), word_bytes, Plain64, lanes(couples.len()))?;
         }
         Ok(())
     }
 
     fn add_scores(&mut self, couple: &Couple) -> Result<()> {
-        let words = length(couple.pairs.into()) + size(couple.pairs.into());
+        let words = completing_length(couple.pairs.into());
         let shared = self.shared;
         let lanes = |blocks| shared.lanes(blocks, couple.word_bytes.into(), words);
-        let lefts = self.records(couple, 0);
+        let lefts = couple.records_in(self.opened, 0);
         for lefts in lefts.chunks(lanes(lefts.len())) {
-            in_lanes!(self.multiply(couple, lefts), couple.word_bytes, lanes(lefts.len()))?;
+            in_lanes!(
+                self.multiply(couple, lefts),
+                couple.word_bytes,
+                Plain64,
+                lanes(lefts.len())
+            )?;
         }
         Ok(())
     }
@@ -126,10 +148,7 @@ impl<'a> Coupler<'a, '_, '_> {
     fn pair<A: Weight, const L: usize>(&mut self, weight: A, couples: &[Couple]) -> Result<()> {
         let arch = self.arch;
         let pairs = usize::from(couples[0].pairs);
-        let [mut left, mut right] = [0, 1].map(|half| {
-            let runs = |couple: &Couple| self.opened[half].runs(&self.records(couple, half)[0]);
-            std::array::from_fn::<_, L, _>(|lane| couples.get(lane).map(runs))
-        });
+        let [mut left, mut right] = [0, 1].map(|half| lane_blocks::<L>(couples, self.opened, half));
         let HalfWorker { scratch, tiler, rows, orders, .. } = self.worker;
         let bytes = length(pairs) * size_of::<[A::Word; L]>();
         let terms = self.shared.with_scratch(scratch, bytes, |scratch| {
@@ -145,7 +164,8 @@ impl<'a> Coupler<'a, '_, '_> {
             pairing.tiler.proceed().map(|()| pairing.sums)
         })?;
         for (couple, term) in couples.iter().zip(terms) {
-            let [left, right] = [0, 1].map(|half| i32::from(self.records(couple, half)[0].score));
+            let [left, right] =
+                [0, 1].map(|half| i32::from(couple.records_in(self.opened, half)[0].score));
             self.sums.add(left + right, term, couple.times);
         }
         Ok(())
@@ -161,11 +181,11 @@ impl<'a> Coupler<'a, '_, '_> {
     ) -> Result<()> {
         let arch = self.arch;
         let pairs = usize::from(couple.pairs);
-        let rights = self.records(couple, 1);
+        let rights = couple.records_in(self.opened, 1);
         let Self { opened, sums, .. } = self;
         let HalfWorker { scratch, tiler, rows, orders, .. } = self.worker;
         let mut left = std::array::from_fn(|lane| lefts.get(lane).map(|it| opened[0].runs(it)));
-        let bytes = (length(pairs) + size(pairs)) * size_of::<[A::Word; L]>();
+        let bytes = completing_length(pairs) * size_of::<[A::Word; L]>();
         self.shared.with_scratch(scratch, bytes, |scratch| {
             let scratch: &mut [[A::Word; L]] = bytemuck::cast_slice_mut(scratch).as_chunks_mut().0;
             let (scratch, completions) = scratch.split_at_mut(length(pairs));

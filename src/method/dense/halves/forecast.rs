@@ -128,7 +128,7 @@ impl StateForecast {
         }
     }
 
-    pub fn all_blocks(&self) -> f64 {
+    fn all_blocks(&self) -> f64 {
         self.blocks.iter().sum()
     }
 

@@ -34,8 +34,8 @@ pub(crate) fn solve_each(
     };
     let solve_one = |place: usize| {
         let mut scored = edges.to_vec();
+        let is_own_image = is_image(place, &edges[place]);
         for (other_place, other) in scored.iter_mut().enumerate() {
-            let is_own_image = is_image(place, &edges[place]);
             other.score = (other_place == place || !is_own_image && is_image(place, other)).into();
         }
         solve(&scored)
