@@ -1,6 +1,7 @@
 //! The tables in `data/results` against the published values, their transposes and fresh counts.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use tourcount::format::terms;
 use tourcount::sequence::oeis::lookup;
 use tourcount::sequence::{About, Claims, Grade, Patience, Published, check};
@@ -96,55 +97,63 @@ fn count_again(terms: [usize; 4]) {
     }
 }
 
-/// The slices in a ledger under `data/results`.
-fn slices_of(folder: &str) -> Vec<serde_json::Value> {
+/// The end and the sum of the slice that begins at each number.
+type Slices = BTreeMap<u64, (u64, u128)>;
+
+/// The slices of each count in a ledger under `data/results`, in the order in which they were begun.
+fn counts_in(folder: &str) -> Vec<Slices> {
     let ledger =
         std::fs::read_to_string(format!("data/results/{folder}/tourcount.ledger")).unwrap();
     let json = &ledger[ledger.find('{').unwrap()..=ledger.rfind('}').unwrap()];
     let ledger: serde_json::Value = serde_json::from_str(json).unwrap();
-    ledger["slices"].as_array().unwrap().clone()
+    let entry = |slice: &serde_json::Value| {
+        let [from, to] = ["from", "to"].map(|key| slice[key].as_u64().unwrap());
+        (from, (to, slice["sum"].as_str().unwrap().parse().unwrap()))
+    };
+    let counts = ledger["slices"].as_array().unwrap().chunk_by(|a, b| a["cut"] == b["cut"]);
+    counts.map(|slices| slices.iter().map(entry).collect()).collect()
+}
+
+/// The sum of the slices that make up some numbers, with no gap or overlap.
+fn sum(slices: &Slices, numbers: Range<u64>) -> u128 {
+    let mut reached = numbers.start;
+    let mut total = 0;
+    for (&from, &(to, part)) in slices.range(numbers.clone()) {
+        assert_eq!(from, reached);
+        reached = to;
+        total += part;
+    }
+    assert_eq!(reached, numbers.end);
+    total
 }
 
 #[test]
 fn both_counts_of_open_9x11_add_up_to_the_stored_term() {
-    let mut sums = BTreeMap::new();
-    for slice in slices_of("open-9x11") {
-        let sum: u128 = slice["sum"].as_str().unwrap().parse().unwrap();
-        *sums.entry(slice["cut"].to_string()).or_insert(0) += sum;
-    }
+    let counts = counts_in("open-9x11");
+    let totals = Vec::from_iter(counts.iter().map(|slices| sum(slices, 0..3u64.pow(9))));
     let stored: u128 = rows("results/open-9xn.txt")[10][1].parse().unwrap();
     // Each of the four edges that the halves share multiplies the sums by 4.
-    assert_eq!(Vec::from_iter(sums.into_values()), [stored << 8; 2]);
+    assert_eq!(totals, [stored << 8; 2]);
 }
 
 #[test]
-fn the_closed_squares_extend_the_published_ones_by_the_sum_of_the_slices() {
+fn the_closed_squares_extend_the_published_ones_by_the_sum_of_either_count() {
     let ours = rows("results/closed-2nx2n.txt");
     let published = rows("oeis/A001230.txt");
     assert_eq!((ours.len(), &ours[..4]), (5, &published[..]));
 
-    let slices = &slices_of("closed-10x10");
-    // For each order, the end and the sum of the slice that begins at each number.
-    let [mut first, mut second] = [(); 2].map(|()| BTreeMap::new());
-    for slice in slices {
-        let order = if slice["cut"] == slices[0]["cut"] { &mut first } else { &mut second };
-        let [from, to] = ["from", "to"].map(|key| slice[key].as_u64().unwrap());
-        order.insert(from, (to, slice["sum"].as_str().unwrap().parse::<u128>().unwrap()));
+    let counts = counts_in("closed-10x10");
+    let [first, reordered, second] = &counts[..] else { panic!("{counts:?}") };
+    for slices in [first, second] {
+        assert_eq!(sum(slices, 0..3u64.pow(12)).to_string(), ours[4][1]);
     }
-    let sum = |order: &BTreeMap<u64, (u64, u128)>, mut from, to| {
-        let mut sum = 0;
-        while from != to {
-            let (end, part) = order[&from];
-            sum += part;
-            from = end;
-        }
-        sum
-    };
-    assert_eq!(sum(&first, 0, 3u64.pow(12)).to_string(), ours[4][1]);
-    let twice = Vec::from_iter(first.iter().filter(|(from, _)| second.contains_key(*from)));
-    assert!(twice.len() >= 2);
+    for (_, part) in first.values() {
+        assert!(second.values().all(|(_, other)| other != part), "both have the sum {part}");
+    }
+    let twice = Vec::from_iter(first.iter().filter(|(from, _)| reordered.contains_key(*from)));
+    assert_eq!(twice.len(), 2);
     for (&from, &(to, once)) in twice {
-        assert_eq!(sum(&second, from, to), once, "the slice from {from}");
+        assert_eq!(sum(reordered, from..to), once, "the slice from {from}");
     }
 }
 
