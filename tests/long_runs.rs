@@ -458,11 +458,25 @@ fn a_finished_ledger_needs_no_memory_or_disk() {
 fn slow_the_ledger_of_10x10_adds_up_in_little_memory() {
     let folder = copy_of("../../data/results/closed-10x10");
     let options = saving(&folder).memory(500_000_000);
-    let tours = count(Board::new(10, 10).unwrap(), &Question::closed(), &options).unwrap();
-    // The stored count, for comparison.
-    assert_eq!(tours.to_string(), "107102835356258748693851520");
-    let checks = tours.report.checks.concat();
-    assert!(checks.contains("counted again") && checks.contains("sampling"), "{checks}");
+    for (options, check) in [
+        (options.clone(), "a slice counted again in another order agreed"),
+        (options.double_check(), "counted again by the halves method in another order"),
+    ] {
+        let tours = count(Board::new(10, 10).unwrap(), &Question::closed(), &options).unwrap();
+        // The stored count, for comparison.
+        assert_eq!(tours.to_string(), "107102835356258748693851520");
+        let checks = tours.report.checks.concat();
+        assert!(checks.contains(check) && checks.contains("sampling"), "{checks}");
+    }
+}
+
+#[test]
+#[ignore = "slow: it plans several cuts"]
+fn slow_a_long_count_takes_the_cut_that_needs_few_slices() {
+    // The first cut that slices well would need 48.
+    let options = Options::default().threads(2).memory(64_000_000_000);
+    let cost = estimate(Board::new(10, 10).unwrap(), &Question::closed(), &options).unwrap();
+    assert!(cost.fits && cost.slices <= 20, "{cost:?}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::sums::{SliceSums, missing, name, serving};
 use super::tally::coefficients;
 use crate::base::Context;
 use crate::method::dense::checkpoint::{Folder, say_saved, say_unsaved};
+use crate::method::dense::cost::GUARDED_SECONDS;
 use crate::method::dense::facts::{Digest, Slice};
 use crate::method::dense::tuning::Tuning;
 use crate::method::{BoxedSetup, By, Emit, Estimate, Histogram, Method, Mode, Report, Setup};
@@ -23,6 +24,9 @@ use std::ops::Range;
 const MOST_BITS: f32 = 54.0;
 /// Beyond this much memory, another cut and shorter stages are worth a plan too.
 const LARGE_BYTES: u64 = 3_000_000_000;
+/// A long count in slices plans so many of the cuts that slice well. On 10 × 10 their rough costs are
+/// alike, but one may need a third as many slices as another, and a third of the time.
+const SLICED_CUTS: usize = 4;
 /// A stage may touch half the cells of the middle, and at least so many. Beyond the middle of eight
 /// rows it may touch the most.
 const LEAST_ACTIVE: usize = 4;
@@ -123,13 +127,16 @@ impl<'p> Halves<'p> {
         }
         // A rough cost knows nothing of memory, so where that matters a few more cuts are planned.
         let cheapest = with(&cuts[0])?;
-        let Estimate { fits, memory_bytes, .. } = cheapest.slicing.estimate;
+        let Estimate { fits, memory_bytes, seconds, .. } = cheapest.slicing.estimate;
         let mut others = Vec::new();
         if fits && memory_bytes > LARGE_BYTES && !mode.other_order {
             others.extend(cuts.iter().find(|cut| cut.left() != cuts[0].left()));
         }
-        if cheapest.is_tight() && !cuts[0].slices_well {
-            others.extend(cuts.iter().find(|cut| cut.slices_well));
+        if cheapest.is_tight() {
+            let tried = if seconds >= GUARDED_SECONDS { SLICED_CUTS } else { 1 };
+            let sliced = cuts.iter().filter(|cut| cut.slices_well).take(tried);
+            // The cheapest has its plan already.
+            others.extend(sliced.skip(cuts[0].slices_well.into()));
         }
         // A second opinion that is nearly the first fits in nearly the same room.
         if cheapest.is_tight() && cuts[0].dealing == Dealing::Opposite {
