@@ -64,11 +64,12 @@ impl<'p, A: Answer> Prepared<'p, A> {
 
     /// Hands `each` the answers that pass the second opinion and the guards, where there are any.
     pub fn run(self, context: &Context, each: Emit<A>) -> Result<Report> {
-        let Some(mut guards) = Guards::on(&self.first, context) else {
+        let seconds = self.estimate().seconds;
+        let Some(mut guards) = Guards::on(&self.first, seconds, context) else {
             return self.confirm(context, each);
         };
         // The guards come once the count has given back its memory.
-        let context = &guards.after(self.estimate().seconds, context);
+        let context = &guards.after(seconds, context);
         let (answer, mut report) = only_answer(|each| self.confirm(context, each))?;
         if let Some(count) = answer.as_count() {
             report.absorb(guards.check(count)?);

@@ -52,14 +52,15 @@ pub(super) struct Guards<'p> {
 type Summand<'p> = (i64, Chosen<'p, BigUint>);
 
 impl<'p> Guards<'p> {
-    /// There are none unless it is a long, exact count of a whole board's tours by halves.
-    pub fn on<A>(chosen: &Chosen<'p, A>, context: &Context) -> Option<Self> {
+    /// There are none unless it is a long, exact count of a whole board's tours by halves. What
+    /// is left of it, with any second opinion, is expected to take `seconds_left`.
+    pub fn on<A>(chosen: &Chosen<'p, A>, seconds_left: f64, context: &Context) -> Option<Self> {
         let part = chosen.task.part;
         let Subject::Board(board) = part.subject else { return None };
         let Estimate { seconds, saved_seconds, slices, .. } = chosen.price.estimate;
         // A count that resumes is as long as ever, but to add up a finished ledger should be quick.
-        let seconds =
-            (seconds + saved_seconds).min(if slices > 0 { f64::MAX } else { LEAST_SECONDS });
+        let most_seconds = if slices > 0 { f64::MAX } else { seconds_left.max(LEAST_SECONDS) };
+        let seconds = (seconds + saved_seconds).min(most_seconds);
         let is_whole =
             chosen.method() == Method::Halves && part.is_single() && are_tours(&part.question);
         let is_guarded = is_whole && chosen.mode.modulus.is_none() && seconds >= LEAST_SECONDS;
@@ -345,6 +346,23 @@ mod tests {
             let second = guards.by_covers(doubtful, context).unwrap().unwrap();
             assert!(first.relative_error > 0.002 && second.relative_error <= 0.002);
         });
+    }
+
+    #[test]
+    fn the_guards_of_a_finished_ledger_take_long_only_beside_a_long_second_count() {
+        let subject = Subject::from(Board::new(6, 6).unwrap());
+        let part = &Part::single(&subject, &Question::closed(), Purpose::Answer);
+        let context = &Context::default();
+        let task = Task { part, goal: &PlainCount };
+        let mut chosen =
+            choose(task, Among::Only(Method::Halves), &Mode::default(), context).unwrap();
+        chosen.price.estimate.slices = 0;
+        chosen.price.estimate.saved_seconds = 1e4;
+        let allowed = |seconds_left| {
+            let guards = Guards::on(&chosen, seconds_left, context).unwrap();
+            guards.count_seconds.round()
+        };
+        assert_eq!([0.0, 5e3, 2e4].map(allowed), [LEAST_SECONDS, 5e3, 1e4]);
     }
 
     #[test]
