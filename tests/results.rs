@@ -128,12 +128,14 @@ fn sum(slices: &Slices, numbers: Range<u64>) -> u128 {
 }
 
 #[test]
-fn both_counts_of_open_9x11_add_up_to_the_stored_term() {
-    let counts = counts_in("open-9x11");
-    let totals = Vec::from_iter(counts.iter().map(|slices| sum(slices, 0..3u64.pow(9))));
-    let stored: u128 = rows("results/open-9xn.txt")[10][1].parse().unwrap();
-    // Each of the four edges that the halves share multiplies the sums by 4.
-    assert_eq!(totals, [stored << 8; 2]);
+fn both_counts_of_open_9x10_and_9x11_add_up_to_the_stored_terms() {
+    for (columns, digits, shared_edges) in [(10, 12, 2), (11, 9, 4)] {
+        let counts = counts_in(&format!("open-9x{columns}"));
+        let totals = Vec::from_iter(counts.iter().map(|slices| sum(slices, 0..3u64.pow(digits))));
+        let stored: u128 = rows("results/open-9xn.txt")[columns - 1][1].parse().unwrap();
+        // Each edge that the halves share multiplies the sums by 4.
+        assert_eq!(totals, [stored * 4u128.pow(shared_edges); 2]);
+    }
 }
 
 #[test]
