@@ -18,6 +18,7 @@ use crate::method::{BoxedSetup, By, Emit, Estimate, Histogram, Method, Mode, Rep
 use crate::problem::Problem;
 use crate::{Error, Result};
 use num_bigint::BigUint;
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// The forecast bits of a half's largest count, beyond which a word may not hold the sum of a block.
@@ -130,19 +131,21 @@ impl<'p> Halves<'p> {
         let Estimate { fits, memory_bytes, seconds, .. } = cheapest.slicing.estimate;
         let mut others = Vec::new();
         if fits && memory_bytes > LARGE_BYTES && !mode.other_order {
-            others.extend(cuts.iter().find(|cut| cut.left() != cuts[0].left()));
+            others.extend(cuts.iter().position(|cut| cut.left() != cuts[0].left()));
         }
         if cheapest.is_tight() {
             let tried = if seconds >= GUARDED_SECONDS { SLICED_CUTS } else { 1 };
-            let sliced = cuts.iter().filter(|cut| cut.slices_well).take(tried);
-            // The cheapest has its plan already.
-            others.extend(sliced.skip(cuts[0].slices_well.into()));
+            others.extend((0..cuts.len()).filter(|&index| cuts[index].slices_well).take(tried));
         }
         // A second opinion that is nearly the first fits in nearly the same room.
         if cheapest.is_tight() && cuts[0].dealing == Dealing::Opposite {
-            others.extend(cuts.iter().find(|cut| cut.dealing != Dealing::Opposite));
+            others.extend(cuts.iter().position(|cut| cut.dealing != Dealing::Opposite));
         }
-        Ok(others.into_iter().filter_map(|cut| with(cut).ok()).fold(cheapest, Self::better))
+        // A cut may be wanted for several reasons, and is planned once.
+        let mut planned = HashSet::from([0]);
+        others.retain(|&index| planned.insert(index));
+        let plans = others.into_iter().filter_map(|index| with(&cuts[index]).ok());
+        Ok(plans.fold(cheapest, Self::better))
     }
 
     /// The way to count share `index` of `shares`, from 1. Its portion depends on the problem alone.
